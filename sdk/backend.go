@@ -1,0 +1,55 @@
+package sdk
+
+import (
+	"context"
+
+	"github.com/playhead-dev/playhead/sdk/pluginpb"
+	"github.com/playhead-dev/playhead/sdk/tool"
+)
+
+// Backend is everything that a plugin offers. Making one must be cheap and
+// start nothing: it is also made just to read its declarations.
+type Backend struct {
+	// Name is lower-case letters and digits. Clients see a tool as NAME_TOOL.
+	Name    string
+	Version string
+	// Instructions teach an agent the workflow, in a few lines.
+	Instructions string
+	Tools        []*tool.Tool
+	// Actions are declared like tools, but are for the viewer and the command
+	// line: seeking, a person's input. Call.Session names their session.
+	Actions []*tool.Tool
+	// Sessions is the backend's [Sessions], or nil if it has none.
+	Sessions Registry
+}
+
+// Tool returns the tool with that name, given without the prefix, or nil.
+func (b *Backend) Tool(name string) *tool.Tool {
+	return findTool(b.Tools, name)
+}
+
+func findTool(tools []*tool.Tool, name string) *tool.Tool {
+	for _, t := range tools {
+		if t.Name == name {
+			return t
+		}
+	}
+	return nil
+}
+
+// Registry is a [Sessions] of any type of state.
+type Registry interface {
+	// CloseAll closes every session, and waits for them until ctx ends.
+	CloseAll(ctx context.Context)
+
+	attach(host hostLink)
+	restores() bool
+	restore(ctx context.Context, request *pluginpb.RestoreRequest) error
+	watch(id string, watching bool)
+	abandon(ctx context.Context, call *tool.Call, _ struct{}) (*tool.Result, error)
+}
+
+// SessionArg is the argument of every tool that acts on a session. Embed it.
+type SessionArg struct {
+	SessionID string `json:"session_id" doc:"Default: the caller's newest session."`
+}

@@ -1,0 +1,26 @@
+package pluginpb
+
+import "github.com/hashicorp/go-plugin"
+
+// Handshake is how the host and a plugin know each other. Its version changes
+// only when an older plugin could no longer work.
+var Handshake = plugin.HandshakeConfig{
+	ProtocolVersion:  1,
+	MagicCookieKey:   "PLAYHEAD_PLUGIN",
+	MagicCookieValue: "backend",
+}
+
+const (
+	// SecretVariable is the environment variable with a plugin's secret, which
+	// is new for each launch.
+	SecretVariable = "PLAYHEAD_PLUGIN_SECRET"
+	// SecretHeader is the metadata key under which the host sends that secret.
+	SecretHeader = "playhead-secret"
+
+	// WindowSize is the gRPC flow-control window of both ends, in bytes.
+	WindowSize = 4 << 20
+
+	// ActionAbandon closes a session whose client has gone. Every backend with
+	// sessions offers it.
+	ActionAbandon = "abandon"
+)

@@ -1,0 +1,129 @@
+package sdk
+
+import (
+	"context"
+	"fmt"
+	"sync/atomic"
+
+	"github.com/playhead-dev/playhead/sdk/pluginpb"
+	"github.com/playhead-dev/playhead/sdk/tool"
+)
+
+// SessionInfo is what a session is and can do, for a viewer that knows no engine.
+type SessionInfo struct {
+	Title   string
+	Buttons []string
+	// Actions are the names of those [Backend.Actions] that this session offers.
+	Actions []string
+}
+
+// CloseReason says why a session is closing.
+type CloseReason int
+
+const (
+	// Requested means that the backend called [Session.Close].
+	Requested CloseReason = iota
+	// Abandoned means that its client has been silent for a day.
+	Abandoned
+	// Exiting means that the plugin is about to exit. There is a second to tidy up.
+	Exiting
+)
+
+// Session is one game or app. Its methods may be called from any goroutine.
+type Session[T any] struct {
+	ID     string
+	Client string
+	Info   SessionInfo
+	// State belongs to the owner goroutine: touch it only inside [Session.Do].
+	State T
+
+	Emitter
+
+	registry *Sessions[T]
+	// jobs has no buffer: waiting senders are served in order, and can give up.
+	jobs   chan func()
+	closed chan struct{}
+}
+
+func (r *Sessions[T]) start(id, client string, info SessionInfo, state T) *Session[T] {
+	s := &Session[T]{
+		ID: id, Client: client, Info: info, State: state,
+		Emitter:  Emitter{id: id, host: r.host, watched: new(atomic.Bool)},
+		registry: r, jobs: make(chan func()), closed: make(chan struct{}),
+	}
+	go s.own()
+	return s
+}
+
+func (s *Session[T]) own() {
+	for {
+		select {
+		case job := <-s.jobs:
+			job()
+		case <-s.closed:
+			return
+		}
+	}
+}
+
+// Do runs work on the session's owner goroutine, after the work before it.
+// If ctx ends first, work never runs; once it has begun, Do waits for it.
+// A panic becomes an error. work must not call Do or Close on its own session.
+func (s *Session[T]) Do(ctx context.Context, work func() error) error {
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	done := make(chan error, 1)
+	select {
+	case s.jobs <- func() { done <- s.run(work) }:
+		return <-done
+	case <-s.closed:
+		return s.closedError()
+	case <-ctx.Done():
+		return fmt.Errorf("session %s was busy with an earlier call, so nothing was done; try again when that has answered", s.ID)
+	}
+}
+
+func (s *Session[T]) run(work func() error) (err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = tool.Panicked("session "+s.ID, cause)
+		}
+	}()
+	select {
+	case <-s.closed:
+		return s.closedError()
+	default:
+		return work()
+	}
+}
+
+func (s *Session[T]) closedError() error {
+	return fmt.Errorf("session %s is closed; start another with %s", s.ID, s.registry.opener())
+}
+
+// Close ends the session once the work before it is done.
+func (s *Session[T]) Close(ctx context.Context) error {
+	return s.close(ctx, Requested)
+}
+
+func (s *Session[T]) close(ctx context.Context, why CloseReason) error {
+	return s.Do(ctx, func() error {
+		defer func() {
+			s.registry.remove(s.ID)
+			close(s.closed)
+			// The host keeps the sessions of an exiting plugin, to restore them.
+			if why != Exiting {
+				closed := &pluginpb.Closed{}
+				if why == Abandoned {
+					closed.Reason = "its client was silent for a day"
+				}
+				s.send(&pluginpb.Event{Kind: &pluginpb.Event_Closed{Closed: closed}})
+			}
+		}()
+		if release := s.registry.config.Close; release != nil {
+			release(s, why)
+		}
+		return nil
+	})
+}

@@ -1,0 +1,190 @@
+package sdk
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/playhead-dev/playhead/sdk/pluginpb"
+	"github.com/playhead-dev/playhead/sdk/tool"
+)
+
+// SessionConfig is what [Sessions] needs to know of a backend. The functions
+// are optional, and run on the session's owner goroutine.
+type SessionConfig[T any] struct {
+	// Opener is the tool that opens a session, "pico8_boot", for refusals to name.
+	Opener string
+	// Restore rebuilds the state after a restart from the entries that were
+	// recorded. The host still has them, so it records nothing. s.State is
+	// not yet set.
+	Restore func(ctx context.Context, s *Session[T], entries [][]byte) (T, error)
+	// Watch runs when someone starts to watch: the time to show the frame.
+	Watch func(s *Session[T])
+	// Close releases what the state holds. Nothing runs on the session after it.
+	Close func(s *Session[T], why CloseReason)
+}
+
+// Sessions is a backend's open sessions, each with a state of type T.
+// It is safe for concurrent use.
+type Sessions[T any] struct {
+	config SessionConfig[T]
+	host   hostLink
+
+	mu   sync.Mutex
+	open map[string]*Session[T]
+}
+
+// NewSessions returns an empty registry. Put it in [Backend.Sessions].
+func NewSessions[T any](config SessionConfig[T]) *Sessions[T] {
+	return &Sessions[T]{config: config, host: &noHost{}, open: map[string]*Session[T]{}}
+}
+
+// Open makes state a session of the calling client. The host allots its id,
+// and refuses when too many are open; the caller then still owns state.
+func (r *Sessions[T]) Open(call *tool.Call, info SessionInfo, state T) (*Session[T], error) {
+	// The lock keeps a Watch that follows the grant from missing the session.
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	id, err := r.host.open(&pluginpb.Open{
+		Client: call.Client, Title: validText(info.Title), Buttons: info.Buttons, Actions: info.Actions,
+	})
+	if err != nil {
+		return nil, err
+	}
+	r.open[id] = r.start(id, call.Client, info, state)
+	return r.open[id], nil
+}
+
+// Find returns the session with that id, whoever opened it. Without an id it
+// returns the caller's newest, and never another client's.
+func (r *Sessions[T]) Find(call *tool.Call, id string) (*Session[T], error) {
+	if id = cmp.Or(id, call.Session); id != "" {
+		if s := r.lookup(id); s != nil {
+			return s, nil
+		}
+		return nil, fmt.Errorf("there is no open session %q; %s", id, r.advice(call))
+	}
+	if call.Client == "" {
+		return nil, tool.BadArguments("session_id is required, as this client has no MCP session to be known by: give the one from %s", r.opener())
+	}
+	own := r.List(call)
+	if len(own) == 0 {
+		return nil, fmt.Errorf("there is no session yet; %s", r.advice(call))
+	}
+	return own[len(own)-1], nil
+}
+
+// Do is [Sessions.Find] and then [Session.Do]: the body of most handlers.
+func (r *Sessions[T]) Do(ctx context.Context, call *tool.Call, id string, work func(*Session[T]) (*tool.Result, error)) (*tool.Result, error) {
+	s, err := r.Find(call, id)
+	if err != nil {
+		return nil, err
+	}
+	var result *tool.Result
+	err = s.Do(ctx, func() (err error) {
+		result, err = work(s)
+		return err
+	})
+	return result, err
+}
+
+// List returns the caller's sessions, oldest first. A client without an
+// identity has none, as its own cannot be told from another's.
+func (r *Sessions[T]) List(call *tool.Call) []*Session[T] {
+	own := slices.DeleteFunc(r.all(), func(s *Session[T]) bool { return call.Client == "" || s.Client != call.Client })
+	// Ids count up, so a shorter one is older.
+	slices.SortFunc(own, func(a, b *Session[T]) int {
+		return cmp.Or(cmp.Compare(len(a.ID), len(b.ID)), cmp.Compare(a.ID, b.ID))
+	})
+	return own
+}
+
+// CloseAll closes every session as [Exiting], and waits for them until ctx ends.
+func (r *Sessions[T]) CloseAll(ctx context.Context) {
+	var closing sync.WaitGroup
+	for _, s := range r.all() {
+		closing.Go(func() { _ = s.close(ctx, Exiting) }) // closed already, or out of time
+	}
+	closing.Wait()
+}
+
+func (r *Sessions[T]) all() []*Session[T] {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return slices.Collect(maps.Values(r.open))
+}
+
+func (r *Sessions[T]) lookup(id string) *Session[T] {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.open[id]
+}
+
+func (r *Sessions[T]) remove(id string) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	delete(r.open, id)
+}
+
+func (r *Sessions[T]) opener() string {
+	return cmp.Or(r.config.Opener, "the tool that opens a session")
+}
+
+func (r *Sessions[T]) advice(call *tool.Call) string {
+	var ids []string
+	for _, s := range r.List(call) {
+		ids = append(ids, s.ID)
+	}
+	if len(ids) == 0 {
+		return "start one with " + r.opener()
+	}
+	return "yours are " + strings.Join(ids, ", ")
+}
+
+func (r *Sessions[T]) attach(host hostLink) { r.host = host }
+
+func (r *Sessions[T]) restores() bool { return r.config.Restore != nil }
+
+func (r *Sessions[T]) restore(ctx context.Context, request *pluginpb.RestoreRequest) error {
+	open := request.GetOpen()
+	info := SessionInfo{Title: open.GetTitle(), Buttons: open.GetButtons(), Actions: open.GetActions()}
+	var empty T
+	s := r.start(request.SessionId, open.GetClient(), info, empty)
+	err := s.Do(ctx, func() (err error) {
+		s.State, err = r.config.Restore(ctx, s, request.Entries)
+		return err
+	})
+	if err != nil {
+		close(s.closed)
+		return err
+	}
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.open[s.ID] = s
+	return nil
+}
+
+func (r *Sessions[T]) watch(id string, watching bool) {
+	s := r.lookup(id)
+	if s == nil || s.watched.Swap(watching) || !watching || r.config.Watch == nil {
+		return
+	}
+	go func() {
+		_ = s.Do(context.Background(), func() error { // it may close first
+			r.config.Watch(s)
+			return nil
+		})
+	}()
+}
+
+func (r *Sessions[T]) abandon(ctx context.Context, call *tool.Call, _ struct{}) (*tool.Result, error) {
+	s, err := r.Find(call, "")
+	if err != nil {
+		return nil, err
+	}
+	return nil, s.close(ctx, Abandoned)
+}
