@@ -1,0 +1,87 @@
+package sound
+
+// What [Sequencer.Sfx] returns when it starts no sound.
+const (
+	NoChannel = -1 // sfx returns -1
+	NoResult  = -2 // sfx returns no value
+)
+
+// The negative arguments of sfx.
+const (
+	stopCommand    = -1
+	releaseCommand = -2
+	anyChannel     = -1
+	stopEverywhere = -2
+)
+
+// Sfx is sfx(n, channel, offset, length), and returns the channel that plays.
+// An omitted channel is -1; an omitted offset or length is 0.
+func (q *Sequencer) Sfx(ram *[0x10000]byte, n, channel, offset, length int) int {
+	if channel < stopEverywhere || channel >= channelCount {
+		return NoResult
+	}
+	if n == stopCommand || n == releaseCommand {
+		return q.command(n, channel)
+	}
+	n = min(max(n, 0), lastIndex)
+	// An sfx plays on one channel at a time, even if the music has it.
+	for i := range q.channels {
+		for _, v := range [...]*voice{&q.channels[i].effect, &q.channels[i].music} {
+			v.playing = v.playing && v.sfx != n
+		}
+	}
+	if channel == stopEverywhere {
+		return NoResult
+	}
+	return q.play(ram, n, channel, min(max(offset, 0), noteCount-1), max(length, 0))
+}
+
+func (q *Sequencer) command(n, channel int) int {
+	for i := range q.channels {
+		switch c := &q.channels[i]; {
+		case channel >= 0 && channel != i:
+		case n == stopCommand:
+			c.effect.playing = false
+		default:
+			c.audible().released = true
+		}
+	}
+	if n == stopCommand {
+		return NoChannel
+	}
+	return NoResult
+}
+
+func (q *Sequencer) play(ram *[0x10000]byte, n, channel, offset, length int) int {
+	if channel == anyChannel {
+		channel = q.chooseChannel(ram)
+	}
+	if channel != NoChannel {
+		speed := sfxAt(ram, n).speed()
+		q.channels[channel].effect = voice{playing: true, sfx: n, note: offset, tick: offset * speed, ticksLeft: length * speed}
+	}
+	return channel
+}
+
+// chooseChannel picks, among those that the music has not reserved, the first
+// silent channel, else the first with only music, else the last of the fastest effects.
+func (q *Sequencer) chooseChannel(ram *[0x10000]byte) int {
+	overMusic, overEffect, fastest := NoChannel, NoChannel, byte(255)
+	for i := range q.channels {
+		switch c := &q.channels[i]; {
+		case q.song.reserved>>i&1 != 0:
+		case c.effect.playing:
+			if speed := sfxAt(ram, c.effect.sfx)[speedAt]; speed <= fastest {
+				overEffect, fastest = i, speed
+			}
+		case !c.music.playing:
+			return i
+		case overMusic == NoChannel:
+			overMusic = i
+		}
+	}
+	if overMusic != NoChannel {
+		return overMusic
+	}
+	return overEffect
+}
