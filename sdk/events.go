@@ -13,9 +13,14 @@ import (
 // Emitter sends one session's events to the host. It may be copied and used
 // from any goroutine, and keeps none of its arguments. The zero value sends nothing.
 type Emitter struct {
-	id      string
-	host    hostLink
-	watched *atomic.Bool
+	id   string
+	host hostLink
+	mode *emitterMode
+}
+
+type emitterMode struct {
+	watched   atomic.Bool
+	restoring atomic.Bool
 }
 
 // Pointer is a position in the full picture, and the buttons held there:
@@ -27,19 +32,25 @@ type Pointer struct {
 
 // Watched reports whether anyone is watching. It is cheap enough for every frame.
 func (e Emitter) Watched() bool {
-	return e.watched != nil && e.watched.Load()
+	return e.mode != nil && e.mode.watched.Load()
 }
 
 // Record adds entries to the timeline that the host keeps for
 // [SessionConfig.Restore]. They arrive all or none, and before the result of
 // the call that recorded them.
 func (e Emitter) Record(entries ...[]byte) {
-	e.send(&pluginpb.Event{Kind: &pluginpb.Event_Timeline{Timeline: &pluginpb.Timeline{Entries: entries}}})
+	e.record(&pluginpb.Timeline{Entries: entries})
 }
 
 // Rewrite is [Emitter.Record] in place of every earlier entry.
 func (e Emitter) Rewrite(entries ...[]byte) {
-	e.send(&pluginpb.Event{Kind: &pluginpb.Event_Timeline{Timeline: &pluginpb.Timeline{Entries: entries, Replace: true}}})
+	e.record(&pluginpb.Timeline{Entries: entries, Replace: true})
+}
+
+func (e Emitter) record(timeline *pluginpb.Timeline) {
+	if e.mode != nil && !e.mode.restoring.Load() {
+		e.send(&pluginpb.Event{Kind: &pluginpb.Event_Timeline{Timeline: timeline}})
+	}
 }
 
 // ShowStatus gives the session's frame and state, and any error as text.

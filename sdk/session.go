@@ -3,7 +3,6 @@ package sdk
 import (
 	"context"
 	"fmt"
-	"sync/atomic"
 
 	"github.com/playhead-dev/playhead/sdk/pluginpb"
 	"github.com/playhead-dev/playhead/sdk/tool"
@@ -48,7 +47,7 @@ type Session[T any] struct {
 func (r *Sessions[T]) start(id, client string, info SessionInfo, state T) *Session[T] {
 	s := &Session[T]{
 		ID: id, Client: client, Info: info, State: state,
-		Emitter:  Emitter{id: id, host: r.host, watched: new(atomic.Bool)},
+		Emitter:  Emitter{id: id, host: r.host, mode: &emitterMode{}},
 		registry: r, jobs: make(chan func()), closed: make(chan struct{}),
 	}
 	go s.own()

@@ -19,8 +19,8 @@ type SessionConfig[T any] struct {
 	// Opener is the tool that opens a session, "pico8_boot", for refusals to name.
 	Opener string
 	// Restore rebuilds the state after a restart from the entries that were
-	// recorded. The host still has them, so it records nothing. s.State is
-	// not yet set.
+	// recorded. The host still has them, so whatever it records is ignored.
+	// s.State is not yet set.
 	Restore func(ctx context.Context, s *Session[T], entries [][]byte) (T, error)
 	// Watch runs when someone starts to watch: the time to show the frame.
 	Watch func(s *Session[T])
@@ -155,6 +155,8 @@ func (r *Sessions[T]) restore(ctx context.Context, request *pluginpb.RestoreRequ
 	var empty T
 	s := r.start(request.SessionId, open.GetClient(), info, empty)
 	err := s.Do(ctx, func() (err error) {
+		s.mode.restoring.Store(true)
+		defer s.mode.restoring.Store(false)
 		s.State, err = r.config.Restore(ctx, s, request.Entries)
 		return err
 	})
@@ -170,7 +172,7 @@ func (r *Sessions[T]) restore(ctx context.Context, request *pluginpb.RestoreRequ
 
 func (r *Sessions[T]) watch(id string, watching bool) {
 	s := r.lookup(id)
-	if s == nil || s.watched.Swap(watching) || !watching || r.config.Watch == nil {
+	if s == nil || s.mode.watched.Swap(watching) || !watching || r.config.Watch == nil {
 		return
 	}
 	go func() {

@@ -1,0 +1,40 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"github.com/playhead-dev/playhead/sdk"
+)
+
+// builtins are the backends in this binary.
+func builtins() []*sdk.Backend {
+	return []*sdk.Backend{}
+}
+
+func findBuiltin(name string) (*sdk.Backend, error) {
+	var names []string
+	for _, backend := range builtins() {
+		if backend.Name == name {
+			return backend, nil
+		}
+		names = append(names, backend.Name)
+	}
+	return nil, fmt.Errorf("there is no backend named %q; choose from: %s", name, strings.Join(names, ", "))
+}
+
+// builtinCmd is how the host runs a built-in backend as its plugin.
+type builtinCmd struct {
+	Name string `arg:""`
+}
+
+func (c *builtinCmd) Run() error {
+	backend, err := findBuiltin(c.Name)
+	if err != nil {
+		return err
+	}
+	backend.Version = cmp.Or(backend.Version, version())
+	sdk.Serve(backend)
+	return nil
+}

@@ -1,0 +1,53 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"os/signal"
+	"runtime/debug"
+	"syscall"
+
+	"github.com/alecthomas/kong"
+)
+
+// commandLine is every flag and subcommand. A subcommand's Run may take the
+// context, which ends on an interrupt, and the *hostFlags.
+type commandLine struct {
+	hostFlags
+
+	Serve   serveCmd   `cmd:"" default:"withargs" help:"Serve MCP on standard input and output, or with --http ADDR over HTTP. The default."`
+	Version versionCmd `cmd:"" help:"Print the version."`
+	Builtin builtinCmd `cmd:"" hidden:""`
+}
+
+func main() {
+	var line commandLine
+	command := kong.Parse(&line, kong.Name("playhead"),
+		kong.Description("An MCP server that lets an agent play and debug games."))
+
+	ctx := context.Background()
+	// A plugin leaves its signals to the SDK.
+	if line.Builtin.Name == "" {
+		var stop context.CancelFunc
+		ctx, stop = signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
+		context.AfterFunc(ctx, stop) // a second interrupt ends the process at once
+	}
+	command.BindTo(ctx, (*context.Context)(nil))
+	command.FatalIfErrorf(command.Run(&line.hostFlags))
+}
+
+type versionCmd struct{}
+
+func (versionCmd) Run() error {
+	_, err := fmt.Println("playhead", version())
+	return err
+}
+
+// version is what the Go tool stamped on the binary.
+func version() string {
+	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" && info.Main.Version != "(devel)" {
+		return info.Main.Version
+	}
+	return "devel"
+}

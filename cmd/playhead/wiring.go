@@ -1,0 +1,54 @@
+package main
+
+import (
+	"context"
+	"io"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/playhead-dev/playhead/host"
+)
+
+// hostFlags are the flags of every subcommand that starts a host.
+type hostFlags struct {
+	Root     string   `env:"PLAYHEAD_ROOT" placeholder:"DIR" help:"Where relative paths start. Default: the client's first root, else the working folder."`
+	Backends []string `env:"PLAYHEAD_BACKENDS" placeholder:"NAME" help:"The backends to load. Default: all."`
+}
+
+// startHost starts a host with the chosen backends. The caller closes it.
+func (f *hostFlags) startHost() (*host.Host, error) {
+	self, err := os.Executable()
+	if err != nil {
+		return nil, err
+	}
+	var chosen []string
+	for _, name := range f.Backends {
+		if name = strings.TrimSpace(name); name == "" {
+			continue
+		}
+		if _, err := findBuiltin(name); err != nil {
+			return nil, err
+		}
+		chosen = append(chosen, name)
+	}
+	config := host.Config{Version: version(), Root: f.Root}
+	for _, backend := range builtins() {
+		if chosen == nil || slices.Contains(chosen, backend.Name) {
+			config.Plugins = append(config.Plugins, host.Plugin{Name: backend.Name, Path: self, Args: []string{"builtin", backend.Name}})
+		}
+	}
+	return host.Start(config)
+}
+
+// connect joins a real MCP client to the host over pipes. The caller closes it.
+func connect(ctx context.Context, h *host.Host) (*mcp.ClientSession, error) {
+	fromClient, toHost := io.Pipe()
+	fromHost, toClient := io.Pipe()
+	go func() { _ = toClient.CloseWithError(h.ServeStdio(ctx, fromClient, toClient)) }()
+	client := mcp.NewClient(&mcp.Implementation{Name: "playhead", Version: version()},
+		&mcp.ClientOptions{Capabilities: &mcp.ClientCapabilities{}})
+	return client.Connect(ctx, &mcp.IOTransport{Reader: fromHost, Writer: toHost}, nil)
+}

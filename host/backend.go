@@ -1,0 +1,120 @@
+package host
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/playhead-dev/playhead/sdk/pluginpb"
+)
+
+const (
+	firstBackOff = 100 * time.Millisecond
+	maxBackOff   = 30 * time.Second
+	// steadyTime is how long a plugin must live for its death to count as a first.
+	steadyTime = time.Minute
+)
+
+// backend is one plugin over all its restarts.
+type backend struct {
+	Plugin
+	host *Host
+	// description is from the first start, and nil if that failed. The list of
+	// tools never changes, as many clients never read it twice.
+	description *pluginpb.Description
+	tools       []offer
+
+	// Guarded by host.mu.
+	process  *process // nil while it is down
+	restarts int
+	failure  string    // the latest
+	retryAt  time.Time // while it is down
+}
+
+func (b *backend) start() {
+	p, err := b.launch()
+	if err != nil {
+		b.fail(err)
+		return
+	}
+	if b.tools, err = offers(b.Name, p.description); err != nil {
+		p.stop()
+		b.fail(fmt.Errorf("the %s plugin %w", b.Name, err))
+		return
+	}
+	b.description = p.description
+	b.publish(p)
+	b.host.running.Go(func() { b.supervise(p) })
+}
+
+// supervise keeps the plugin running until the host closes.
+func (b *backend) supervise(p *process) {
+	crashes := 0
+	for {
+		began := time.Now()
+		b.restoreSessions(p)
+		select {
+		case <-p.ended:
+		case <-b.host.ctx.Done():
+		}
+		p.stop()
+		if b.host.ctx.Err() != nil {
+			return
+		}
+		if p.answered.Load() || time.Since(began) > steadyTime {
+			crashes = 0
+		}
+		b.fail(p.death())
+		for p = nil; p == nil; crashes++ {
+			if !b.backOff(crashes) {
+				return
+			}
+			var err error
+			if p, err = b.launch(); err != nil {
+				b.fail(err)
+			}
+		}
+		b.publish(p)
+	}
+}
+
+// backOff waits before a restart, longer for each crash in a row before this
+// one. It reports false if the host closed.
+func (b *backend) backOff(crashes int) bool {
+	var delay time.Duration
+	if crashes > 0 {
+		delay = min(firstBackOff<<min(crashes-1, 16), maxBackOff)
+	}
+	b.host.mu.Lock()
+	b.retryAt = time.Now().Add(delay)
+	b.restarts++
+	b.host.notify()
+	b.host.mu.Unlock()
+	select {
+	case <-time.After(delay):
+		return true
+	case <-b.host.ctx.Done():
+		return false
+	}
+}
+
+func (b *backend) publish(p *process) {
+	b.host.mu.Lock()
+	defer b.host.mu.Unlock()
+	b.process = p
+	b.host.notify()
+}
+
+func (b *backend) fail(err error) {
+	b.host.log.Warn(err.Error())
+	b.host.mu.Lock()
+	defer b.host.mu.Unlock()
+	b.process, b.failure = nil, err.Error()
+}
+
+// live is the running process, or nil. The caller holds host.mu.
+func (b *backend) live() *process {
+	if b.process == nil || b.process.hasEnded() {
+		return nil
+	}
+	return b.process
+}

@@ -1,0 +1,80 @@
+package host
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/playhead-dev/playhead/sdk/pluginpb"
+	"github.com/playhead-dev/playhead/sdk/tool"
+)
+
+// invocation is a call of a tool or an action, before it is routed.
+type invocation struct {
+	name       string // as the plugin knows it
+	label      string // as the caller does
+	action     bool
+	arguments  []byte
+	client     string
+	root       string
+	onSession  bool   // whether it acts on a session
+	sessionID  string // the one that it names, if any
+	began      time.Time
+	onProgress func(*pluginpb.Progress)
+}
+
+// invoke takes an invocation to the plugin. Every failure becomes a result.
+func (b *backend) invoke(ctx context.Context, in *invocation) *tool.Result {
+	for {
+		p, sessionID, err := b.route(ctx, in)
+		if err != nil {
+			return tool.Refusal(err)
+		}
+		left := b.host.config.limits.work - time.Since(in.began)
+		result, err := p.run(ctx, in, &pluginpb.Request{
+			Name: in.name, Arguments: in.arguments, Client: in.client, Root: in.root,
+			SessionId: sessionID, TimeMs: uint32(max(1, left.Milliseconds())),
+		})
+		if errors.Is(err, errNotSent) {
+			continue
+		}
+		if err != nil {
+			return tool.Refusal(err)
+		}
+		return &tool.Result{Text: tool.Shorten(result.Text), Images: result.Images, IsError: result.IsError}
+	}
+}
+
+// route finds the process and the session for an invocation, waiting out a
+// restart and that session's restore.
+func (b *backend) route(ctx context.Context, in *invocation) (p *process, sessionID string, err error) {
+	h := b.host
+	deadline := in.began.Add(h.config.limits.work * 3 / 4)
+	if !in.onSession {
+		// It may list the sessions, so it waits for them all, but not for long.
+		h.await(ctx, in.began.Add(h.config.limits.work/4), func() bool { return b.nextToRestore(b.live()) == nil })
+	}
+	h.await(ctx, deadline, func() bool {
+		if p = b.live(); p == nil {
+			err = fmt.Errorf("the %s plugin is not running, and is being restarted; try again later (last failure: %s)", b.Name, b.failure)
+			return b.retryAt.After(deadline)
+		}
+		sessionID, err = in.sessionID, nil
+		s := b.sessionFor(in)
+		if s == nil {
+			return true
+		}
+		sessionID, s.used = s.id, h.config.Clock.Now()
+		if s.end != "" {
+			err = b.reportEnded(s)
+			return true
+		}
+		if s.process != p {
+			s.wanted = true
+			err = fmt.Errorf("session %s is still being restored after a restart of the %s plugin; try again shortly", s.id, b.Name)
+		}
+		return err == nil
+	})
+	return p, sessionID, err
+}

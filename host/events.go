@@ -1,0 +1,136 @@
+package host
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/playhead-dev/playhead/sdk/pluginpb"
+	"github.com/playhead-dev/playhead/sdk/tool"
+)
+
+type subscriber struct {
+	receive func(backend string, event *pluginpb.Event)
+}
+
+// Subscribe passes receive the opening and the status of every open session,
+// and then each event as it comes, timeline entries apart. receive runs under
+// the host's lock: it must not block, call the host, or change the event.
+func (h *Host) Subscribe(receive func(backend string, event *pluginpb.Event)) (unsubscribe func()) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	for _, s := range slices.SortedFunc(maps.Values(h.sessions), func(a, b *session) int { return a.number - b.number }) {
+		if s.end != "" {
+			continue
+		}
+		receive(s.backend.Name, &pluginpb.Event{SessionId: s.id, Kind: &pluginpb.Event_Open{Open: s.open}})
+		if s.status != nil {
+			receive(s.backend.Name, &pluginpb.Event{SessionId: s.id, Kind: &pluginpb.Event_Status{Status: s.status}})
+		}
+	}
+	key := &subscriber{receive}
+	h.subscribers[key] = true
+	return func() {
+		h.mu.Lock()
+		defer h.mu.Unlock()
+		delete(h.subscribers, key)
+	}
+}
+
+// Watch has a session send its frames and input until stop is called.
+func (h *Host) Watch(sessionID string) (stop func()) {
+	add := func(watchers int) {
+		h.mu.Lock()
+		s := h.sessions[sessionID]
+		if s != nil {
+			s.watchers += watchers
+		}
+		h.mu.Unlock()
+		if s != nil {
+			h.tellWatching(s)
+		}
+	}
+	add(1)
+	return sync.OnceFunc(func() { add(-1) })
+}
+
+// tellWatching sends the plugin the latest word on whether s is watched.
+func (h *Host) tellWatching(s *session) {
+	s.telling.Lock()
+	defer s.telling.Unlock()
+	h.mu.Lock()
+	p, watch := s.process, &pluginpb.Watch{SessionId: s.id, Watching: s.watchers > 0}
+	h.mu.Unlock()
+	p.control(&pluginpb.Control{Kind: &pluginpb.Control_Watch{Watch: watch}})
+}
+
+// Act runs one of a backend's actions, on a session unless sessionID is empty.
+func (h *Host) Act(ctx context.Context, backendName, sessionID, action string, arguments json.RawMessage) *tool.Result {
+	for _, b := range h.backends {
+		if b.Name == backendName && b.description != nil {
+			return b.invoke(ctx, &invocation{
+				name: action, label: action, action: true, arguments: arguments, root: cmp.Or(h.config.Root, h.workingDir),
+				onSession: sessionID != "", sessionID: sessionID, began: time.Now(),
+			})
+		}
+	}
+	return tool.Refusal(fmt.Errorf("no backend named %q is running", backendName))
+}
+
+func (h *Host) handleEvent(p *process, event *pluginpb.Event) {
+	if open := event.GetOpen(); open != nil {
+		h.grant(p, open)
+		return
+	}
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	s := h.sessions[event.SessionId]
+	if s == nil || s.backend != p.backend || s.end != "" {
+		return
+	}
+	switch kind := event.Kind.(type) {
+	case *pluginpb.Event_Timeline:
+		if kind.Timeline.Replace {
+			s.entries = nil
+		}
+		s.entries = append(s.entries, kind.Timeline.Entries...)
+		return
+	case *pluginpb.Event_Status:
+		s.status = kind.Status
+	case *pluginpb.Event_Closed:
+		if kind.Closed.Reason == "" {
+			delete(h.sessions, s.id)
+		} else {
+			h.endSession(s, "was closed: "+kind.Closed.Reason)
+		}
+	}
+	h.broadcast(p.backend, event)
+}
+
+func (h *Host) grant(p *process, open *pluginpb.Open) {
+	grant := &pluginpb.Grant{}
+	h.mu.Lock()
+	if s, err := h.openSession(p, open); err != nil {
+		grant.Refusal = err.Error()
+	} else {
+		grant.SessionId = s.id
+		// The plugin must hear of the session before it hears of a watcher.
+		s.telling.Lock()
+		defer s.telling.Unlock()
+		h.broadcast(p.backend, &pluginpb.Event{SessionId: s.id, Kind: &pluginpb.Event_Open{Open: open}})
+	}
+	h.mu.Unlock()
+	p.control(&pluginpb.Control{Kind: &pluginpb.Control_Grant{Grant: grant}})
+}
+
+// broadcast gives an event to the subscribers. The caller holds mu.
+func (h *Host) broadcast(b *backend, event *pluginpb.Event) {
+	for subscriber := range h.subscribers {
+		subscriber.receive(b.Name, event)
+	}
+}

@@ -1,0 +1,166 @@
+package host
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"log/slog"
+	"os"
+	"path/filepath"
+	"sync"
+	"time"
+
+	"github.com/jonboulle/clockwork"
+
+	"github.com/playhead-dev/playhead/sdk/tool"
+)
+
+// Plugin is a program that serves a backend.
+type Plugin struct {
+	// Name must be the name that the backend gives itself.
+	Name string
+	Path string
+	Args []string
+	// Env is added to the host's environment.
+	Env []string
+}
+
+// Config is what a host is started with. Only Plugins is needed.
+type Config struct {
+	Version string
+	Plugins []Plugin
+	// Root is where relative paths start. When empty, that is the client's
+	// first root, else the working folder.
+	Root string
+	// Log takes the host's warnings and the plugins' output. Default: os.Stderr.
+	Log io.Writer
+	// Clock tells how long clients have been silent. Default: the real one.
+	Clock clockwork.Clock
+
+	limits limits
+}
+
+// limits are the host's waits. Only tests change them.
+type limits struct {
+	start  time.Duration // for a plugin to start and describe itself
+	work   time.Duration // for a call's work
+	grace  time.Duration // after that, for its answer
+	freeze time.Duration // without a sign of life, while a call waits
+	roots  time.Duration // for a client to list its roots
+}
+
+var defaultLimits = limits{
+	start: 15 * time.Second, work: tool.WorkTime, grace: 4 * time.Second, freeze: 4 * time.Second, roots: 2 * time.Second,
+}
+
+// Host serves its plugins' tools to MCP clients. It is safe for concurrent use.
+type Host struct {
+	config     Config
+	workingDir string
+	log        *slog.Logger
+	backends   []*backend
+
+	ctx     context.Context // ends with Close
+	cancel  context.CancelFunc
+	running sync.WaitGroup
+
+	// mu guards what follows, and the changing parts of backends, sessions and clients.
+	mu sync.Mutex
+	// changed is closed and replaced when a plugin comes or goes, or a restore ends.
+	changed     chan struct{}
+	sessions    map[string]*session
+	lastSession int
+	clients     map[string]*client
+	lastClient  int
+	subscribers map[*subscriber]bool
+}
+
+// Start starts the plugins and learns their tools. A plugin that fails is
+// reported by [Host.Status] and stops nothing else. Call [Host.Close] when done.
+func Start(config Config) (*Host, error) {
+	workingDir, err := os.Getwd()
+	if err != nil {
+		return nil, err
+	}
+	if config.Root != "" {
+		if info, err := os.Stat(config.Root); err != nil || !info.IsDir() {
+			return nil, fmt.Errorf("the root %s is not a folder; give one that exists", config.Root)
+		}
+		if config.Root, err = filepath.Abs(config.Root); err != nil {
+			return nil, err
+		}
+	}
+	config.Log = &lockedWriter{writer: cmp.Or[io.Writer](config.Log, os.Stderr)}
+	config.Clock = cmp.Or(config.Clock, clockwork.NewRealClock())
+	config.limits = cmp.Or(config.limits, defaultLimits)
+
+	h := &Host{
+		config: config, workingDir: workingDir, log: slog.New(slog.NewTextHandler(config.Log, nil)),
+		changed: make(chan struct{}), sessions: map[string]*session{}, clients: map[string]*client{},
+		subscribers: map[*subscriber]bool{},
+	}
+	h.ctx, h.cancel = context.WithCancel(context.Background())
+
+	var starting sync.WaitGroup
+	taken := map[string]bool{serverName: true}
+	for _, plugin := range config.Plugins {
+		b := &backend{host: h, Plugin: plugin}
+		h.backends = append(h.backends, b)
+		if taken[plugin.Name] {
+			b.failure = fmt.Sprintf("the name %s is in use; give this plugin another", plugin.Name)
+			continue
+		}
+		taken[plugin.Name] = true
+		starting.Go(b.start)
+	}
+	starting.Wait()
+	sweeps := config.Clock.NewTicker(sweepInterval)
+	h.running.Go(func() { h.sweepIdle(sweeps) })
+	return h, nil
+}
+
+// Close stops the plugins, and returns when their processes have ended.
+func (h *Host) Close() {
+	h.cancel()
+	h.running.Wait()
+}
+
+// notify wakes everyone in [Host.await]. The caller holds mu.
+func (h *Host) notify() {
+	close(h.changed)
+	h.changed = make(chan struct{})
+}
+
+// await waits until ready, which runs with mu held, returns true. It reports
+// false if the deadline comes, or ctx or the host ends, before that.
+func (h *Host) await(ctx context.Context, deadline time.Time, ready func() bool) bool {
+	for {
+		h.mu.Lock()
+		done, changed := ready(), h.changed
+		h.mu.Unlock()
+		if done {
+			return true
+		}
+		select {
+		case <-changed:
+		case <-time.After(time.Until(deadline)):
+			return false
+		case <-ctx.Done():
+			return false
+		case <-h.ctx.Done():
+			return false
+		}
+	}
+}
+
+type lockedWriter struct {
+	mu     sync.Mutex
+	writer io.Writer
+}
+
+func (w *lockedWriter) Write(data []byte) (int, error) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return w.writer.Write(data)
+}

@@ -1,0 +1,120 @@
+package host
+
+import (
+	"context"
+	"encoding/json"
+	"strings"
+	"time"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/playhead-dev/playhead/sdk/pluginpb"
+	"github.com/playhead-dev/playhead/sdk/tool"
+)
+
+const serverName = "playhead"
+
+const generalInstructions = "Playhead plays and debugs running games. A result is one JSON object, then any pictures. " +
+	"Without session_id a tool uses your newest session; over HTTP without an MCP session, always give it. " +
+	"playhead_status shows the state of each backend."
+
+// endpoint is the host as one kind of transport serves it.
+type endpoint struct {
+	*Host
+	server *mcp.Server
+	// remote is for HTTP, where clients may have no identity, or fall silent.
+	remote bool
+	// bySession is guarded by Host.mu.
+	bySession map[*mcp.ServerSession]*client
+	requests  openRequests
+}
+
+func (h *Host) newEndpoint(remote bool) *endpoint {
+	e := &endpoint{Host: h, remote: remote, bySession: map[*mcp.ServerSession]*client{}}
+	e.server = mcp.NewServer(&mcp.Implementation{Name: serverName, Title: "Playhead", Version: h.config.Version}, &mcp.ServerOptions{
+		Instructions:            h.instructions(),
+		Capabilities:            &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{}},
+		RootsListChangedHandler: e.forgetRoot,
+	})
+	e.server.AddReceivingMiddleware(e.noteActivity)
+	for _, t := range h.Tools() {
+		name := serverName + "_" + t.Name
+		e.server.AddTool(listing(name, t.Description, t.Schema(), t.ReadOnly, t.Destructive),
+			func(ctx context.Context, request *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+				return toMCP(t.Run(ctx, &tool.Call{Name: name}, request.Params.Arguments)), nil
+			})
+	}
+	for _, b := range h.backends {
+		for _, t := range b.tools {
+			e.server.AddTool(t.listing, func(ctx context.Context, request *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+				return e.callTool(ctx, b, t, request), nil
+			})
+		}
+	}
+	return e
+}
+
+func (h *Host) instructions() string {
+	parts := []string{generalInstructions}
+	for _, b := range h.backends {
+		if text := strings.TrimSpace(b.description.GetInstructions()); text != "" {
+			parts = append(parts, text)
+		}
+	}
+	return strings.Join(parts, "\n\n")
+}
+
+func (e *endpoint) callTool(ctx context.Context, b *backend, t offer, request *mcp.CallToolRequest) (result *mcp.CallToolResult) {
+	// go-sdk lets a handler's panic end the process.
+	defer func() {
+		if cause := recover(); cause != nil {
+			result = toMCP(tool.Refusal(tool.Panicked(t.listing.Name, cause)))
+		}
+	}()
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	defer context.AfterFunc(e.requests.contextOf(request), cancel)()
+
+	in := &invocation{
+		name: t.name, label: t.listing.Name, arguments: request.Params.Arguments, onSession: t.onSession, began: time.Now(),
+	}
+	c := e.clientOf(request.Session)
+	if c != nil {
+		in.client = c.id
+	}
+	var known bool
+	if in.root, known = e.rootOf(ctx, c, request); !known {
+		return askForRoots()
+	}
+	if t.onSession {
+		in.sessionID = namedSession(in.arguments)
+	}
+	if token := request.Params.GetProgressToken(); token != nil {
+		in.onProgress = func(progress *pluginpb.Progress) {
+			_ = request.Session.NotifyProgress(ctx, &mcp.ProgressNotificationParams{ // the call goes on without it
+				ProgressToken: token, Progress: progress.Done, Total: progress.Total, Message: progress.Message,
+			})
+		}
+	}
+	return toMCP(b.invoke(ctx, in))
+}
+
+// namedSession is the session_id argument. Bad arguments are the plugin's to refuse.
+func namedSession(arguments []byte) string {
+	var named struct {
+		ID json.RawMessage `json:"session_id"`
+	}
+	var id string
+	if json.Unmarshal(arguments, &named) == nil && json.Unmarshal(named.ID, &id) != nil {
+		return string(named.ID)
+	}
+	return id
+}
+
+func toMCP(result *tool.Result) *mcp.CallToolResult {
+	content := []mcp.Content{&mcp.TextContent{Text: result.Text}}
+	for _, image := range result.Images {
+		content = append(content, &mcp.ImageContent{Data: image, MIMEType: "image/png"})
+	}
+	return &mcp.CallToolResult{Content: content, IsError: result.IsError}
+}

@@ -1,0 +1,115 @@
+package host
+
+import (
+	"fmt"
+	"strconv"
+	"sync"
+	"time"
+
+	"github.com/playhead-dev/playhead/sdk/pluginpb"
+)
+
+// MaxSessions is how many sessions may be open, over all backends and clients.
+const MaxSessions = 128
+
+// session is what the host knows of a plugin's session. It is guarded by
+// Host.mu, which the callers of this file's functions hold.
+type session struct {
+	id      string
+	number  int
+	backend *backend
+	open    *pluginpb.Open
+	owner   *client  // nil for a client without an identity
+	process *process // where it lives; an old one until it is restored
+	entries [][]byte
+	status  *pluginpb.Status
+	used    time.Time
+
+	telling  sync.Mutex // keeps what the plugin is told of it in order; taken before Host.mu
+	watchers int
+	wanted   bool // a call is waiting for its restore
+	strikes  int  // deaths of the plugin in a row while restoring it
+
+	// end says why it is gone, if its client did not ask for that. Such a
+	// session is remembered for a while, to explain itself.
+	end string
+	// passedOver stops an ended session from being its client's default.
+	passedOver bool
+}
+
+// openSession allots an id, unless too many sessions are open.
+func (h *Host) openSession(p *process, open *pluginpb.Open) (*session, error) {
+	count := 0
+	var stalest *session
+	for _, s := range h.sessions {
+		if s.end != "" {
+			continue
+		}
+		count++
+		// The advice names only the caller's own sessions and those of clients that have left.
+		if mine := open.Client != "" && s.open.Client == open.Client; (mine || s.owner != nil && s.owner.left) &&
+			(stalest == nil || s.used.Before(stalest.used)) {
+			stalest = s
+		}
+	}
+	if count >= MaxSessions {
+		advice := "close one first"
+		if stalest != nil {
+			advice += fmt.Sprintf(", such as %s of %s", stalest.id, stalest.backend.Name)
+		}
+		return nil, fmt.Errorf("%d sessions are open, which is the most; %s", MaxSessions, advice)
+	}
+	h.lastSession++
+	s := &session{
+		id: "s" + strconv.Itoa(h.lastSession), number: h.lastSession, backend: p.backend, process: p,
+		open: open, owner: h.clients[open.Client], used: h.config.Clock.Now(),
+	}
+	h.sessions[s.id] = s
+	return s, nil
+}
+
+// sessionFor is the session that an invocation names, else its client's newest.
+func (b *backend) sessionFor(in *invocation) *session {
+	if !in.onSession {
+		return nil
+	}
+	if in.sessionID == "" {
+		return b.newestSession(in.client, func(s *session) bool { return !s.passedOver })
+	}
+	if s := b.host.sessions[in.sessionID]; s != nil && s.backend == b {
+		return s
+	}
+	return nil
+}
+
+func (b *backend) newestSession(client string, counts func(*session) bool) (newest *session) {
+	if client == "" {
+		return nil
+	}
+	for _, s := range b.host.sessions {
+		if s.backend == b && s.open.Client == client && counts(s) && (newest == nil || s.number > newest.number) {
+			newest = s
+		}
+	}
+	return newest
+}
+
+// reportEnded is the refusal for a session that has ended. It stays the default
+// while its client has others, so that no call meant for it reaches one of them.
+func (b *backend) reportEnded(s *session) error {
+	if other := b.newestSession(s.open.Client, func(s *session) bool { return s.end == "" }); other != nil {
+		return fmt.Errorf("session %s %s; start another, or give a session_id such as %s", s.id, s.end, other.id)
+	}
+	for _, other := range b.host.sessions {
+		if other.backend == b && other.open.Client == s.open.Client && other.end != "" {
+			other.passedOver = true
+		}
+	}
+	return fmt.Errorf("session %s %s; start another", s.id, s.end)
+}
+
+// endSession records that a session is gone. why completes "session s1 ...".
+func (h *Host) endSession(s *session, why string) {
+	s.end, s.entries, s.used = why, nil, h.config.Clock.Now()
+	h.notify()
+}
