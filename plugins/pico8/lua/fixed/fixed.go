@@ -25,17 +25,15 @@ func (n Num) Int() int { return int(n >> 16) }
 // Mul returns a*b, rounded down and wrapped.
 func Mul(a, b Num) Num { return Num(int64(a) * int64(b) >> 16) }
 
-// Div returns a/b, rounded toward zero. Overflow and division by zero give ±Max.
+// Div returns a/b, rounded toward zero. Overflow and division by zero give
+// ±Max, so only Min/1 is Min.
 func Div(a, b Num) Num {
 	if b != 0 {
-		if q := int64(a) << 16 / int64(b); q == int64(Num(q)) {
+		if q := int64(a) << 16 / int64(b); uint64(q+math.MaxInt32) <= 2*math.MaxInt32 || b == One {
 			return Num(q)
 		}
 	}
-	if a^b < 0 {
-		return -Max
-	}
-	return Max
+	return (a^b)>>31 ^ Max | 1
 }
 
 // IDiv returns a\b.

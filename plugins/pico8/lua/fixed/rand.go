@@ -22,7 +22,7 @@ func (r *Rand) Seed(seed Num) {
 	}
 }
 
-// Next is rnd(limit).
+// Next is rnd(limit). A negative limit counts as its unsigned bits.
 func (r *Rand) Next(limit Num) Num {
 	if limit == 0 {
 		return 0
@@ -31,7 +31,13 @@ func (r *Rand) Next(limit Num) Num {
 }
 
 // Index returns the position, from 0, that rnd picks in a table of n elements.
-func (r *Rand) Index(n int) int { return r.Next(FromInt(n)).Int() }
+// An empty table gives 0 and leaves the state as it is.
+func (r *Rand) Index(n int) int {
+	if n <= 0 {
+		return 0
+	}
+	return int(r.step()>>8) % n
+}
 
 func (r *Rand) step() uint32 {
 	hi, lo := binary.LittleEndian.Uint32(r[:]), binary.LittleEndian.Uint32(r[4:])

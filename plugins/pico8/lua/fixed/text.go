@@ -6,60 +6,70 @@ import (
 	"strconv"
 )
 
-// Append appends n as tostr shows it: at most four decimals.
+// The format flags of tostr and tonum.
+const (
+	flagHex  = 1
+	flagRaw  = 2 // the 32 bits as an integer
+	flagZero = 4 // tonum gives 0 for what is no number
+)
+
+// Append appends n as tostr shows it: with at most four decimals, and with none
+// when it is within 0.0001 of a whole number.
 func Append(dst []byte, n Num) []byte {
-	dst = strconv.AppendFloat(dst, float64(n)/65536, 'f', 4, 64)
-	return bytes.TrimSuffix(bytes.TrimRight(dst, "0"), []byte("."))
+	const nearlyWhole = 6
+	dst, whole, fraction := appendSign(dst, n)
+	switch {
+	case fraction <= nearlyWhole:
+		return strconv.AppendUint(dst, whole, 10)
+	case fraction >= 1<<16-nearlyWhole:
+		return strconv.AppendUint(dst, whole+1, 10)
+	}
+	scaled := fraction * 1e4
+	halfToEven := 1<<15 - 1 + scaled>>16&1
+	return appendDecimal(dst, whole, (scaled+halfToEven)>>16, 1e4)
 }
 
-// AppendShortest appends the shortest decimal that gives n back.
+// AppendShortest appends the shortest decimal that [Parse] turns back into n.
 func AppendShortest(dst []byte, n Num) []byte {
-	return strconv.AppendFloat(dst, float64(n)/65536, 'f', -1, 64)
+	dst, whole, fraction := appendSign(dst, n)
+	for scale := uint64(1); ; scale *= 10 {
+		// Parsing rounds toward zero, so the candidate is rounded away from it.
+		if decimals := (fraction*scale + 1<<16 - 1) >> 16; decimals<<16/scale == fraction {
+			return appendDecimal(dst, whole, decimals, scale)
+		}
+	}
+}
+
+// appendSign also returns the two halves of n's magnitude.
+func appendSign(dst []byte, n Num) (_ []byte, whole, fraction uint64) {
+	magnitude := int64(n)
+	if n < 0 {
+		dst, magnitude = append(dst, '-'), -magnitude
+	}
+	return dst, uint64(magnitude >> 16), uint64(magnitude & 0xffff)
+}
+
+// appendDecimal appends whole + decimals/scale, without trailing zeros.
+func appendDecimal(dst []byte, whole, decimals, scale uint64) []byte {
+	dst = strconv.AppendUint(dst, whole, 10)
+	if decimals == 0 {
+		return dst
+	}
+	point := len(dst)
+	dst = strconv.AppendUint(dst, scale+decimals, 10)
+	dst[point] = '.' // over the 1 of scale, which kept the leading zeros
+	return bytes.TrimRight(dst, "0")
 }
 
 // AppendTostr appends tostr(n, flags).
 func AppendTostr(dst []byte, n Num, flags int) []byte {
-	switch flags & 3 {
-	case 1:
+	switch flags & (flagHex | flagRaw) {
+	case flagHex:
 		return fmt.Appendf(dst, "0x%04x.%04x", uint32(n)>>16, uint16(n))
-	case 2:
+	case flagRaw:
 		return strconv.AppendInt(dst, int64(n), 10)
-	case 3:
+	case flagHex | flagRaw:
 		return fmt.Appendf(dst, "0x%08x", uint32(n))
 	}
 	return Append(dst, n)
 }
-
-// ParseLiteral reads a numeral of source code.
-func ParseLiteral(text []byte) (Num, bool) {
-	s := string(bytes.ToLower(text))
-	if len(s) > 2 && (s[:2] == "0x" || s[:2] == "0b") {
-		base := 16.0
-		if s[1] == 'b' {
-			base = 2
-		}
-		v, scale, point := 0.0, 65536.0, false
-		for _, c := range s[2:] {
-			if c == '.' {
-				point = true
-				continue
-			}
-			d, err := strconv.ParseInt(string(c), int(base), 8)
-			if err != nil {
-				return 0, false
-			}
-			if v = v*base + float64(d); point {
-				scale /= base
-			}
-		}
-		return Num(int64(v * scale)), true
-	}
-	f, err := strconv.ParseFloat(s, 64)
-	return Num(int64(f * 65536)), err == nil
-}
-
-// Parse reads a string that is used as a number.
-func Parse(text []byte) (Num, bool) { return ParseLiteral(bytes.TrimSpace(text)) }
-
-// Tonum is tonum(text, flags).
-func Tonum(text []byte, flags int) (Num, bool) { return Parse(text) }
