@@ -26,8 +26,12 @@ func (q *Sequencer) Sfx(ram *[0x10000]byte, n, channel, offset, length int) int 
 	n = min(max(n, 0), lastIndex)
 	// An sfx plays on one channel at a time, even if the music has it.
 	for i := range q.channels {
-		for _, v := range [...]*voice{&q.channels[i].effect, &q.channels[i].music} {
-			v.playing = v.playing && v.sfx != n
+		c := &q.channels[i]
+		if c.effect.plays(n) {
+			c.effect.playing = false
+		}
+		if c.music.plays(n) {
+			c.music.playing, c.cut = false, true
 		}
 	}
 	if channel == stopEverywhere {
@@ -63,13 +67,19 @@ func (q *Sequencer) play(ram *[0x10000]byte, n, channel, offset, length int) int
 	return channel
 }
 
-// chooseChannel picks, among those that the music has not reserved, the first
-// silent channel, else the first with only music, else the last of the fastest effects.
+// chooseChannel prefers a channel that the music has lost. Then, among those that
+// it has not reserved: the first that is silent, the first with only music, and
+// the last of those with the fastest effect.
 func (q *Sequencer) chooseChannel(ram *[0x10000]byte) int {
+	for i := range q.channels {
+		if c := &q.channels[i]; c.cut && !c.effect.playing {
+			return i
+		}
+	}
 	overMusic, overEffect, fastest := NoChannel, NoChannel, byte(255)
 	for i := range q.channels {
 		switch c := &q.channels[i]; {
-		case q.song.reserved>>i&1 != 0:
+		case q.song.reserved>>i&1 != 0 && !c.cut:
 		case c.effect.playing:
 			if speed := sfxAt(ram, c.effect.sfx)[speedAt]; speed <= fastest {
 				overEffect, fastest = i, speed

@@ -14,7 +14,8 @@ type song struct {
 func (q *Sequencer) Music(ram *[0x10000]byte, n, fadeMs, channelMask int) {
 	switch {
 	case n != stopCommand:
-		q.song = song{reserved: channelMask}
+		q.stopMusic()
+		q.song.reserved = channelMask
 		q.startPattern(ram, min(max(n, 0), lastIndex))
 	case fadeMs > 0:
 		q.song.fadeLeft = fadeMs * secondTime / 1000
@@ -36,7 +37,7 @@ func (q *Sequencer) startPattern(ram *[0x10000]byte, n int) {
 	q.song.playing, q.song.pattern, q.song.tick, q.song.length = true, n, 0, length
 	for i := range q.channels {
 		n, plays := p.sfx(i)
-		q.channels[i].music = voice{playing: plays, sfx: n}
+		q.channels[i].music = voice{playing: plays && !q.channels[i].cut, sfx: n}
 	}
 }
 
@@ -71,6 +72,6 @@ func (q *Sequencer) fade() {
 func (q *Sequencer) stopMusic() {
 	q.song = song{}
 	for i := range q.channels {
-		q.channels[i].music = voice{}
+		q.channels[i].music, q.channels[i].cut = voice{}, false
 	}
 }

@@ -19,7 +19,12 @@ type Sequencer struct {
 }
 
 // channel plays an effect over its music, which goes on unheard.
-type channel struct{ effect, music voice }
+type channel struct {
+	effect, music voice
+	// cut is set when a call of sfx took this channel's sfx from the music.
+	// The channel stays out of the music until the next call of music.
+	cut bool
+}
 
 func (c *channel) audible() *voice {
 	if c.effect.playing {
@@ -59,13 +64,23 @@ func (q *Sequencer) Advance(ram *[0x10000]byte, ticks int) {
 		for q.clock += frameTime; q.clock >= tickTime; q.clock -= tickTime {
 			q.tick(ram)
 		}
-		for i := range q.heard {
-			q.heard[i] = q.current(i) + 1
-		}
-		if q.song.playing {
-			q.heard[patternsPlayedStat], q.heard[patternTicksStat] = played+1, q.song.tick+1
-		}
+		q.listen(played)
 		q.fade()
+	}
+}
+
+// listen notes what is audible at the end of a frame. The count of patterns is that at its start.
+func (q *Sequencer) listen(played int) {
+	clear(q.heard[:])
+	for i := range q.channels {
+		if v := q.channels[i].audible(); v.playing {
+			q.heard[sfxStats+i], q.heard[noteStats+i] = v.sfx+1, v.note+1
+		}
+		if q.channels[i].music.playing {
+			q.heard[patternStat] = q.song.pattern + 1
+			q.heard[patternsPlayedStat] = played + 1
+			q.heard[patternTicksStat] = q.song.tick + 1
+		}
 	}
 }
 
@@ -113,6 +128,16 @@ func (q *Sequencer) Stat(n int) (value int, ok bool) {
 	return 0, false
 }
 
+// noteOf gives an effect's note even for music, when both play the same sfx.
+func (q *Sequencer) noteOf(v *voice) int {
+	for i := range q.channels {
+		if effect := &q.channels[i].effect; effect.plays(v.sfx) {
+			return effect.note
+		}
+	}
+	return v.note
+}
+
 func (q *Sequencer) current(stat int) int {
 	if stat < patternStat {
 		switch v := q.channels[stat%channelCount].audible(); {
@@ -121,7 +146,7 @@ func (q *Sequencer) current(stat int) int {
 		case stat < noteStats:
 			return v.sfx
 		default:
-			return v.note
+			return q.noteOf(v)
 		}
 	}
 	switch {

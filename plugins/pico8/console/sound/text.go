@@ -26,7 +26,10 @@ func (q *Sequencer) PlayText(ram *[0x10000]byte, text []byte) (consumed int) {
 		in.write(sfxAt(ram, n))
 	}
 	q.play(ram, n, anyChannel, 0, 0)
-	return min(in.at+1, len(text))
+	if in.at < len(text) && text[in.at] != '\n' {
+		in.at++
+	}
+	return in.at
 }
 
 func (q *Sequencer) unusedTextSfx() int {
@@ -60,13 +63,19 @@ func (s *score) take(choices string) int {
 	return which
 }
 
-// parameter reads one character as a digit of base 36.
+// parameter reads one character as a number: 0 to 9, then from a up.
 func (s *score) parameter() int {
 	if s.at >= len(s.text) {
 		return 0
 	}
 	s.at++
-	return max(strings.IndexByte("0123456789abcdefghijklmnopqrstuvwxyz", s.text[s.at-1]), 0)
+	switch c := int(s.text[s.at-1]); {
+	case '0' <= c && c <= '9':
+		return c - '0'
+	case c >= 'a':
+		return c - 'a' + 10
+	}
+	return 0
 }
 
 func (s *score) index() (n int, given bool) {
