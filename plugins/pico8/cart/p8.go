@@ -12,11 +12,12 @@ import (
 
 // Where the sections lie in the ROM.
 const (
-	gfxAddr   = 0x0000
-	mapAddr   = 0x2000
-	flagsAddr = 0x3000
-	musicAddr = 0x3100
-	sfxAddr   = 0x3200
+	gfxAddr    = 0x0000
+	sharedAddr = 0x1000
+	mapAddr    = 0x2000
+	flagsAddr  = 0x3000
+	musicAddr  = 0x3100
+	sfxAddr    = 0x3200
 
 	patternSize = 4
 	sfxSize     = 68
@@ -30,16 +31,16 @@ var sectionLine = regexp.MustCompile(`^__([a-z][a-z0-9_]*|meta:.*)__\s*$`)
 
 // dataSection is a part of the ROM that a .p8 file holds as one row of digits a line.
 type dataSection struct {
-	start, end, rowSize int
-	decodeRow           func(row []byte, line string)
+	start, rows, rowSize int
+	decodeRow            func(row []byte, line string)
 }
 
 var dataSections = map[string]dataSection{
-	"gfx":   {gfxAddr, mapAddr, 64, decodePixels},
-	"map":   {mapAddr, flagsAddr, 128, decodeBytes},
-	"gff":   {flagsAddr, musicAddr, 128, decodeBytes},
-	"music": {musicAddr, sfxAddr, patternSize, decodePattern},
-	"sfx":   {sfxAddr, ROMSize, sfxSize, decodeSfx},
+	"gfx":   {gfxAddr, 128, 64, decodePixels},
+	"map":   {mapAddr, 64, 128, decodeBytes},
+	"gff":   {flagsAddr, 2, 128, decodeBytes},
+	"music": {musicAddr, 64, patternSize, decodePattern},
+	"sfx":   {sfxAddr, 64, sfxSize, decodeSfx},
 }
 
 // decodeText returns a text file without its byte-order mark, and with \n line ends.
@@ -104,9 +105,15 @@ func sectionName(line string) (string, bool) {
 
 // store ignores rows past the section's end, and so every row of the zero section.
 func (s dataSection) store(rom *[ROMSize]byte, row int, line string) {
-	if addr := s.start + row*s.rowSize; addr < s.end {
-		s.decodeRow(rom[addr:addr+s.rowSize], line)
+	if row >= s.rows {
+		return
 	}
+	addr := s.start + row*s.rowSize
+	if s.start == mapAddr && addr >= flagsAddr {
+		// The oldest carts also list the map's lower half, which is the sprite sheet's.
+		addr += sharedAddr - flagsAddr
+	}
+	s.decodeRow(rom[addr:addr+s.rowSize], line)
 }
 
 // blankROM is a new cart's data. PICO-8 leaves the rows that equal it out of a file.
@@ -134,10 +141,14 @@ func decodeBytes(row []byte, line string) {
 }
 
 // decodePattern reads "FF AABBCCDD": flag n goes in the top bit of channel n.
+// The oldest carts list three channels, and the fourth stays muted.
 func decodePattern(row []byte, line string) {
 	flags := byteAt(line, 0)
 	for i := range row {
-		row[i] = byteAt(line, 3+2*i) | flags>>i<<7
+		if at := 3 + 2*i; at < len(line) {
+			row[i] = byteAt(line, at)
+		}
+		row[i] |= flags >> i << 7
 	}
 }
 
