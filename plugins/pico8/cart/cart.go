@@ -120,7 +120,7 @@ func readCartFile(files Files, path string) (*cartFile, error) {
 	return file, nil
 }
 
-// decode tells a picture from text by content: PICO-8 loads a PNG named .p8 too.
+// decode tells a picture from text by content, because people name pictures .p8 too.
 func decode(path string, data []byte) (file *cartFile, err error) {
 	switch {
 	case bytes.HasPrefix(data, []byte(pngSignature)):

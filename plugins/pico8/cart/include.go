@@ -37,21 +37,22 @@ type linker struct {
 func (f *cartFile) link(files Files) (*Cart, error) {
 	cart := &Cart{Path: f.path, Version: f.version, ROM: f.rom}
 	l := linker{files: files, cart: cart, dir: filepath.Dir(f.path)}
-	err := l.paste(filepath.Base(f.path), f.code)
+	err := l.paste(f.path, f.code)
 	if err != nil {
 		cart.Code, cart.spans = nil, nil
 	}
 	return cart, err
 }
 
-// paste adds code from the named file, following its includes.
-func (l *linker) paste(file string, code source) error {
+// paste adds code from the file at path, following its includes.
+func (l *linker) paste(path string, code source) error {
+	file := l.nameOf(path)
 	var quoting quoting
 	pending, start, offset, number := code.firstLine, 0, 0, code.firstLine
 	for line := range strings.Lines(code.text) {
 		if name, ok := includedName(line); ok && !quoting.isOpen() {
 			l.add(file, source{code.text[start:offset], pending})
-			if err := l.include(name); err != nil {
+			if err := l.include(filepath.Dir(path), name); err != nil {
 				if _, located := errors.AsType[*Error](err); located {
 					return err
 				}
@@ -66,6 +67,14 @@ func (l *linker) paste(file string, code source) error {
 	}
 	l.add(file, source{code.text[start:], pending})
 	return nil
+}
+
+// nameOf returns a file's name for a Location.
+func (l *linker) nameOf(path string) string {
+	if rel, err := filepath.Rel(l.dir, path); err == nil {
+		path = rel
+	}
+	return filepath.ToSlash(path)
 }
 
 func includedName(line string) (string, bool) {
@@ -89,9 +98,9 @@ func (l *linker) add(file string, code source) {
 	l.lines += strings.Count(text, "\n") + 1
 }
 
-func (l *linker) include(name string) error {
+func (l *linker) include(dir, name string) error {
 	name, tab := splitTab(name)
-	path := resolve(l.dir, name)
+	path := resolve(dir, name)
 	key := path + ":" + strconv.Itoa(tab)
 	if slices.Contains(l.open, key) {
 		return errors.New("it includes itself; remove one #include of the circle")
@@ -105,11 +114,8 @@ func (l *linker) include(name string) error {
 			return err
 		}
 	}
-	if rel, err := filepath.Rel(l.dir, path); err == nil {
-		path = rel
-	}
 	l.open = append(l.open, key)
-	err = l.paste(filepath.ToSlash(path), code)
+	err = l.paste(path, code)
 	l.open = l.open[:len(l.open)-1]
 	return err
 }

@@ -11,7 +11,7 @@ func TestIncludesAndTheirLocations(t *testing.T) {
 	cart := mustRead(t, memory{
 		"game/a.p8": withCode("first\n#include src/one.lua\n\t #INCLUDE ..\\lib\\two words.txt \n" +
 			"#include tabs.p8:1\n#include bare.p8\n#include empty.p8l\n#include pic.p8.png\nlast -- é\x97\n__gfx__\n"),
-		"game/src/one.lua":  "\ufeffone\r\n#include src/in.lua\r\n♥",
+		"game/src/one.lua":  "\ufeffone\r\n#include in.lua\r\n♥",
 		"game/src/in.lua":   "inner\n",
 		"lib/two words.txt": "two\n",
 		"game/tabs.p8":      withCode("tab0\n-->8\ntab1\n-->8\ntab2\n__gfx__\n11\n"),
