@@ -1,13 +1,18 @@
 package gfx
 
+import "image"
+
 // Device is the console's memory with the little draw state that lives outside it.
 // Call ResetDrawState before the first drawing.
 type Device struct {
 	RAM RAM
-}
 
-var defaultSecondPalette = [16]byte{
-	0x00, 0x01, 0x12, 0x13, 0x24, 0x15, 0xd6, 0x67, 0x48, 0x49, 0x9a, 0x3b, 0xdc, 0x5d, 0x8e, 0xef,
+	printer     printer
+	textureBits int // of fraction in tline's coordinates; 0 is the default
+	secretAge   int // see Flip
+	cells       image.Rectangle
+	cellsStale  bool // cells is of an earlier frame
+	work        int
 }
 
 // ResetDrawState sets 0x5f00..0x5f7f as reset() and the start of a cart do. It keeps
@@ -16,24 +21,39 @@ func (d *Device) ResetDrawState() {
 	r := &d.RAM
 	clear(r[addrCamera:addrRandom])
 	clear(r[addrRandom+8 : addrStateEnd])
-	for c := range byte(16) {
-		r[addrDrawPalette+int(c)], r[addrScreenPalette+int(c)] = c, c
-	}
-	r[addrDrawPalette] |= 0x10
-	copy(r[addrSecondPalette:], defaultSecondPalette[:])
-	copy(r[addrClip:], []byte{0, 0, Size, Size})
-	r[addrPen] = 6
-	r[addrScreenPage], r[addrMapPage], r[addrMapWidth] = addrScreen>>8, 0x20, 128
+	d.ResetPalettes()
+	d.ResetClip()
+	r[addrPen] = DefaultPen
+	r[addrScreenPage], r[addrMapPage], r[addrMapWidth] = addrScreen>>8, defaultMapPage, 128
 	r[addrBitplanes] = 0xff
+}
+
+// Flip ends a frame of a cart that runs at fps. Call it wherever PICO-8 shows the
+// screen, the entry to the main loop included, and before asking for that Picture.
+func (d *Device) Flip(fps int) {
+	d.cellsStale = true
+	d.ageSecret(60 / fps)
+}
+
+// TakeWork returns about how many pixels were visited since it was last called.
+func (d *Device) TakeWork() int {
+	work := d.work
+	d.work = 0
+	return work
 }
 
 // Cls fills the screen with a colour, homes the text cursor and lifts the clipping.
 func (d *Device) Cls(color int) {
-	r := &d.RAM
-	screen := r.screen()
-	for i := range screen {
-		screen[i] = byte(color&15) * 0x11
+	screen := d.RAM.screen()
+	if color&15 == 0 {
+		clear(screen[:])
+	} else {
+		le.PutUint64(screen[:], repeat(byte(color)))
+		for n := 8; n < len(screen); n *= 2 {
+			copy(screen[n:], screen[:n])
+		}
 	}
-	copy(r[addrClip:], []byte{0, 0, Size, Size})
-	r[addrHomeX], r[addrCursor], r[addrCursor+1] = 0, 0, 0
+	d.work += Size * Size
+	d.ResetClip()
+	d.SetCursor(0, 0)
 }

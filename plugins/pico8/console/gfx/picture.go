@@ -14,10 +14,87 @@ func rgb(v uint32) color.RGBA {
 	return color.RGBA{R: byte(v >> 16), G: byte(v >> 8), B: byte(v), A: 0xff}
 }
 
+// secret is the step from a colour of Palette to its secret twin.
+const secret = 16
+
 // Picture writes what the display shows, row by row, as indices into Palette.
+// Device.Picture adds the one effect that RAM does not determine.
 func (r *RAM) Picture(dst *[Size * Size]uint8) {
-	for i := range dst {
-		c := r[addrScreenPalette+int(r[addrScreen+i/2]>>(i&1*4)&15)]
-		dst[i] = c&15 | c>>7<<4
+	var pairs pixelPairs
+	var loaded [16]byte
+	for y := range Size {
+		if palette := r.rowPalette(y); y == 0 || palette != loaded {
+			loaded = palette
+			pairs.load(&palette)
+		}
+		src, row := (*[rowBytes]byte)(r[addrScreen+y*rowBytes:]), (*[Size]uint8)(dst[y*Size:])
+		for i := 0; i < rowBytes; i += 4 {
+			le.PutUint64(row[2*i:], uint64(pairs[src[i]])|uint64(pairs[src[i+1]])<<16|
+				uint64(pairs[src[i+2]])<<32|uint64(pairs[src[i+3]])<<48)
+		}
+	}
+	if mode := r[addrScreenMode] &^ 0x40; mode&^0x87 == 0 && mode&3 != 0 {
+		transform(dst, mode)
+	}
+}
+
+// pixelPairs turns a byte of the screen into two indices into Palette.
+type pixelPairs [256]uint16
+
+func (p *pixelPairs) load(palette *[16]byte) {
+	var index [16]uint16
+	for c, entry := range palette {
+		index[c] = uint16(entry&15 + entry>>7*secret)
+	}
+	for b := range p {
+		p[b] = index[b&15] | index[b>>4]<<8
+	}
+}
+
+// Values of addrScanlineMode.
+const (
+	scanlinesSwap     = 0x10 // marked rows show through the secondary palette
+	scanlinesGradient = 0x30 // plus a colour, which runs through the secondary palette down the screen
+)
+
+func (r *RAM) rowPalette(y int) [16]byte {
+	palette, mode := *r.palette(ScreenPalette), r[addrScanlineMode]
+	marked := int(r[addrScanlines+y/8] >> (y & 7) & 1)
+	switch {
+	case mode == scanlinesSwap && marked == 1:
+		return *r.palette(SecondPalette)
+	case mode&^15 == scanlinesGradient:
+		palette[mode&15] = r.palette(SecondPalette)[(y/8+marked)&15]
+	}
+	return palette
+}
+
+// transform applies a screen mode. Bits 0 and 1 choose the axes; the others, what is done to them.
+func transform(picture *[Size * Size]uint8, mode byte) {
+	const last, stretch, mirror, turn = Size - 1, 0x00, 0x04, 0x84
+	kind := mode &^ 3
+	source := func(v int, chosen bool) int {
+		switch {
+		case !chosen:
+			return v
+		case kind == stretch:
+			return v / 2
+		case kind == mirror:
+			return min(v, last-v)
+		}
+		return last - v
+	}
+	src := *picture
+	for y := range Size {
+		for x := range Size {
+			u, v := source(x, mode&1 != 0), source(y, mode&2 != 0)
+			if kind == turn {
+				u, v = x, y
+				for range mode & 3 {
+					u, v = v, last-u
+				}
+			}
+			picture[y*Size+x] = src[v*Size+u]
+		}
 	}
 }

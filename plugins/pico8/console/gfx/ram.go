@@ -1,5 +1,9 @@
 package gfx
 
+import "encoding/binary"
+
+var le = binary.LittleEndian
+
 // RAM is the console's memory as it is stored. Resolve says how a cart's addresses reach it.
 type RAM [0x10000]byte
 
@@ -7,12 +11,12 @@ type RAM [0x10000]byte
 const Size = 128
 
 const (
-	rowBytes   = Size / 2 // the low nibble of a byte is the left pixel
-	imageBytes = Size * rowBytes
+	rowBytes    = Size / 2 // the low nibble of a byte is the left pixel
+	bitmapBytes = Size * rowBytes
 )
 
-// image is the screen or the sprite sheet.
-type image = [imageBytes]byte
+// bitmap is the screen or the sprite sheet.
+type bitmap = [bitmapBytes]byte
 
 const (
 	addrSheet         = 0x0000
@@ -60,27 +64,65 @@ func (r *RAM) Remapped() bool {
 // Resolve returns where peek, poke and memcpy find addr, in 0..0xffff: the 8 KB
 // blocks at 0 and 0x6000 follow the sprite sheet and the screen when those are moved.
 func (r *RAM) Resolve(addr int) int {
-	switch offset := addr % imageBytes; addr - offset {
+	switch offset := addr % bitmapBytes; addr - offset {
 	case addrSheet:
-		return r.imageAddr(addrSheetPage, addrSheet) + offset
+		return r.bitmapAddr(addrSheetPage, addrSheet) + offset
 	case addrScreen:
-		return r.imageAddr(addrScreenPage, addrScreen) + offset
+		return r.bitmapAddr(addrScreenPage, addrScreen) + offset
 	}
 	return addr
 }
 
-// imageAddr follows a page register. An invalid page, or one under the map, means home.
-func (r *RAM) imageAddr(register, home int) int {
+// bitmapAddr follows a page register. An invalid page, or one under the map, means home.
+func (r *RAM) bitmapAddr(register, home int) int {
 	addr := int(r[register]) << 8
 	if addr == addrSheet || addr == addrScreen {
 		return addr
 	}
 	mapAddr := int(r[addrMapPage]) << 8
-	if addr < addrUpper || addr%imageBytes != 0 || mapAddr >= addrUpper && mapAddr < addr+imageBytes {
+	if addr < addrUpper || addr%bitmapBytes != 0 || mapAddr >= addrUpper && mapAddr < addr+bitmapBytes {
 		return home
 	}
 	return addr
 }
 
-func (r *RAM) sheet() *image  { return (*image)(r[r.imageAddr(addrSheetPage, addrSheet):]) }
-func (r *RAM) screen() *image { return (*image)(r[r.imageAddr(addrScreenPage, addrScreen):]) }
+func (r *RAM) sheet() *bitmap  { return (*bitmap)(r[r.bitmapAddr(addrSheetPage, addrSheet):]) }
+func (r *RAM) screen() *bitmap { return (*bitmap)(r[r.bitmapAddr(addrScreenPage, addrScreen):]) }
+
+// Bits of addrOptions.
+const (
+	optionEvenCircles  = 0x02 // a radius ending in .5 or more gives an even diameter
+	optionDrawTileZero = 0x08
+	optionOutside      = 0x10 // reads out of range give the values at addrOutsideSheet and on
+	optionNoScroll     = 0x40
+	optionWrap         = 0x80
+)
+
+func (r *RAM) option(bit byte) bool { return r[addrOptions]&bit != 0 }
+
+// outside is the result of a read out of range.
+func (r *RAM) outside(register int) int {
+	if r.option(optionOutside) {
+		return int(r[register])
+	}
+	return 0
+}
+
+func (r *RAM) point(addr int) (x, y int) {
+	return int(int16(le.Uint16(r[addr:]))), int(int16(le.Uint16(r[addr+2:])))
+}
+
+func (r *RAM) setPoint(addr, x, y int) {
+	le.PutUint16(r[addr:], uint16(x))
+	le.PutUint16(r[addr+2:], uint16(y))
+}
+
+func inBitmap(x, y int) bool { return uint(x) < Size && uint(y) < Size }
+
+func pixel(b *bitmap, x, y int) byte { return b[(y*rowBytes+x>>1)&(bitmapBytes-1)] >> (x & 1 * 4) & 15 }
+
+// setPixel replaces the bits of a pixel that mask selects.
+func setPixel(b *bitmap, x, y int, color, mask byte) {
+	p, shift := &b[(y*rowBytes+x>>1)&(bitmapBytes-1)], x&1*4
+	*p ^= (*p ^ color<<shift) & (mask << shift)
+}

@@ -1,0 +1,51 @@
+package gfx
+
+// The first time that a secret colour is in a palette on display, PICO-8 shows that
+// frame, and then shakes the picture for this many sixtieths of a second.
+const glitchTicks = 8
+
+// ageSecret counts d.secretAge from 1 at that first frame until the glitch is over.
+func (d *Device) ageSecret(ticks int) {
+	switch {
+	case d.secretAge == 0 && d.RAM.showsSecret():
+		d.secretAge = 1
+	case d.secretAge > 0 && d.secretAge <= 1+glitchTicks:
+		d.secretAge += ticks
+	}
+}
+
+func (r *RAM) showsSecret() bool {
+	hasSecret := func(which int) bool {
+		p := r.palette(which)
+		return (le.Uint64(p[:])|le.Uint64(p[8:]))&0x8080_8080_8080_8080 != 0
+	}
+	mode := r[addrScanlineMode]
+	return hasSecret(ScreenPalette) || (mode == scanlinesSwap || mode&^15 == scanlinesGradient) && hasSecret(SecondPalette)
+}
+
+// Picture writes what the display shows, row by row, as indices into Palette.
+func (d *Device) Picture(dst *[Size * Size]uint8) {
+	d.RAM.Picture(dst)
+	if d.secretAge > 1 && d.secretAge <= 1+glitchTicks {
+		glitch(dst)
+	}
+}
+
+// glitch rolls every other row left by a pixel and scatters specks in a grid with holes.
+func glitch(picture *[Size * Size]uint8) {
+	for y := 0; y < Size; y += 2 {
+		row := picture[y*Size:][:Size]
+		first := row[0]
+		copy(row, row[1:])
+		row[Size-1] = first
+		for x, c := range row {
+			switch {
+			case y%4 != 0 || x%8 > 1 || (x+1)*(y+13)%19 == 10:
+			case c%secret == 0:
+				row[x] = 1
+			default:
+				row[x] = c ^ secret
+			}
+		}
+	}
+}
