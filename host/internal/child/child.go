@@ -80,6 +80,7 @@ func (p *Process) Stop(patience time.Duration) {
 		return
 	}
 	_ = p.input.Close()
+	wake(p.cmd.Process)
 	select {
 	case <-p.exited:
 	case <-time.After(patience):

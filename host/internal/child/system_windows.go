@@ -30,3 +30,5 @@ func confine(process *os.Process) (endDescendants func()) {
 }
 
 func cpuTime(int) (uint64, bool) { return 0, false }
+
+func wake(*os.Process) {}
