@@ -1,0 +1,240 @@
+package lua
+
+import (
+	"fmt"
+
+	"github.com/playhead-dev/playhead/plugins/pico8/lua/bytecode"
+)
+
+// The limits on recursion. PICO-8 runs out of memory long before either.
+const (
+	maxCallDepth = 200_000
+	maxStack     = MemoryLimit / 8 / 2
+)
+
+// window is a function's registers. A byte cannot index past it, so no bounds are checked.
+type window [windowSize]Value
+
+const windowSize = 256
+
+// frame is a call in progress: where its caller goes on, and what becomes of its results.
+type frame struct {
+	pc, base int32 // the caller's
+	dest     int32 // in the stack, of the first result
+	varargs  int32 // how many lie just under the callee's base
+	want     uint8 // how many results, or bytecode.Open
+	then     sequel
+	parts    uint8 // for finishConcat: how many are left to join
+}
+
+// sequel is what is done with a call's results.
+type sequel uint8
+
+const (
+	storeResults sequel = iota
+	jumpIfTrue          // the caller's comparison comes out as the result's truth
+	jumpIfFalse         // or as the opposite
+	finishConcat
+	endCoroutine
+	returnToHost
+)
+
+// returnHere is the frame of a call that the running instruction makes.
+func (vm *VM) returnHere(register, want uint8) frame {
+	return frame{pc: int32(vm.pc), base: int32(vm.base), dest: int32(vm.base) + int32(register), want: want}
+}
+
+func (vm *VM) registers() *window { return (*window)(vm.stack[vm.base:]) }
+
+// stackInUse returns the end of the part of the stack that can hold live values.
+func (vm *VM) stackInUse() int {
+	if len(vm.frames) == 0 {
+		return 0
+	}
+	f := vm.closures.items[vm.stack[vm.base].handle()].function
+	return max(vm.base+vm.functions[f].Registers, vm.top)
+}
+
+func (vm *VM) reserveStack(size int) {
+	if missing := size - len(vm.stack); missing > 0 {
+		extend(&vm.stack, missing, Nil)
+	}
+}
+
+// spread writes values into the stack.
+func (vm *VM) spread(at int, values []Value) {
+	vm.reserveStack(at + len(values))
+	copy(vm.stack[at:], values)
+}
+
+// openCount resolves the count of values that start at a place in the stack.
+func (vm *VM) openCount(count uint8, from int) int {
+	if count != bytecode.Open {
+		return int(count)
+	}
+	n := vm.top - from
+	vm.top = 0
+	return n
+}
+
+func (vm *VM) goTo(pc, base int) {
+	vm.fuel += pc - vm.pc
+	vm.pc, vm.base = pc, base
+}
+
+// invoke calls the value at a place in the stack with the count values after it. A Lua function is
+// only entered; anything else is seen through to its end.
+func (vm *VM) invoke(at, count int, ret frame) {
+	for {
+		switch f := vm.stack[at]; f.tag() {
+		case TypeFunction:
+			vm.enter(at, count, ret)
+			return
+		case typeNative:
+			vm.Charge(nativeCost)
+			result := vm.natives[f.handle()].call(Args{vm, vm.stack[at+1 : at+1+count]})
+			vm.conclude(result, at, ret)
+			return
+		default:
+			handler := vm.metamethod(f, nameCall)
+			if handler.Type() != TypeFunction {
+				vm.raiseCallError(f, at)
+				return
+			}
+			vm.spread(at+1, vm.stack[at:at+1+count])
+			vm.stack[at] = handler
+			count++
+		}
+	}
+}
+
+func (vm *VM) enter(at, count int, ret frame) {
+	f := &vm.closures.items[vm.stack[at].handle()]
+	params, base := int(f.params), at
+	if f.isVararg && count > params {
+		// The extra arguments stay where they are, and the rest move up past them.
+		base, ret.varargs = at+1+count, int32(count-params)
+		vm.Charge(count / 2)
+	}
+	if !vm.hasRoom(1, base) {
+		return
+	}
+	vm.reserveStack(base + windowSize)
+	copy(vm.stack[base:], vm.stack[at:at+1+min(count, params)])
+	for i := count; i < params; i++ {
+		vm.stack[base+1+i] = Nil
+	}
+	vm.frames = append(vm.frames, ret)
+	vm.goTo(int(f.entry), base)
+}
+
+// hasRoom reports whether more frames fit, the last with this base. If not, the program fails.
+func (vm *VM) hasRoom(frames, base int) bool {
+	depth := len(vm.frames) - vm.floor.frames
+	if depth+len(vm.resumes)+frames <= maxCallDepth && base-vm.floor.stack <= maxStack {
+		return true
+	}
+	vm.abort(fmt.Sprintf("stack overflow: calls are nested %d deep", depth))
+	return false
+}
+
+// conclude acts on what a native function, called from a place in the stack, returned.
+func (vm *VM) conclude(result Value, at int, ret frame) {
+	switch result {
+	case None:
+		vm.deliver(ret, nil)
+	case signalReturn:
+		vm.deliver(ret, vm.results)
+	case signalError:
+		vm.status = raised
+	case signalAbort:
+		vm.abort(vm.pending.message)
+	case signalSuspend:
+		if vm.floor.isSet {
+			vm.abort("this call ends the frame, which evaluated code cannot do")
+			return
+		}
+		if vm.deliver(ret, nil); vm.status == running {
+			vm.status = Suspended
+		}
+	case signalCall:
+		vm.spread(at, vm.results)
+		vm.invoke(at, len(vm.results)-1, ret)
+	case signalResume:
+		vm.resume(at, ret)
+	case signalYield:
+		vm.yield(at, ret)
+	default:
+		vm.results = append(vm.results[:0], result)
+		vm.deliver(ret, vm.results)
+	}
+}
+
+// leave returns from the running function.
+func (vm *VM) leave(values []Value) {
+	ret := vm.frames[len(vm.frames)-1]
+	vm.frames = vm.frames[:len(vm.frames)-1]
+	vm.deliver(ret, values)
+}
+
+// deliver ends a call with its results.
+func (vm *VM) deliver(ret frame, values []Value) {
+	vm.Charge(2 + len(values)/2)
+	first := Nil
+	if len(values) > 0 {
+		first = values[0]
+	}
+	switch ret.then {
+	case endCoroutine:
+		vm.leaveCoroutine(dead, True, values)
+		return
+	case returnToHost:
+		overwrite(&vm.results, values)
+		vm.status = Ended
+		return
+	}
+	vm.goTo(int(ret.pc), int(ret.base))
+	switch ret.then {
+	case jumpIfTrue, jumpIfFalse:
+		vm.branch(first.IsTrue() == (ret.then == jumpIfTrue))
+	case finishConcat:
+		vm.stack[ret.dest] = first
+		vm.concat(int(ret.parts))
+	default:
+		vm.storeValues(int(ret.dest), ret.want, values)
+	}
+}
+
+// storeValues writes want values into the stack, with nils for those that are missing.
+func (vm *VM) storeValues(dest int, want uint8, values []Value) {
+	if want == bytecode.Open {
+		vm.spread(dest, values)
+		vm.top = dest + len(values)
+		return
+	}
+	to := vm.stack[dest : dest+int(want)]
+	for i := copy(to, values); i < len(to); i++ {
+		to[i] = Nil
+	}
+}
+
+// tailCall replaces the running function with the one in a register. Anything but a Lua function is
+// called as usual, and the next instruction returns its results.
+func (vm *VM) tailCall(register uint8, count int) {
+	at := vm.base + int(register)
+	if vm.stack[at].tag() != TypeFunction {
+		vm.invoke(at, count, vm.returnHere(register, bytecode.Open))
+		return
+	}
+	if !vm.hasRoom(0, at+count) {
+		return
+	}
+	ret := vm.frames[len(vm.frames)-1]
+	to := vm.base
+	if ret.varargs > 0 {
+		to -= 1 + int(vm.closures.items[vm.stack[to].handle()].params) + int(ret.varargs)
+	}
+	vm.frames, ret.varargs = vm.frames[:len(vm.frames)-1], 0
+	copy(vm.stack[to:], vm.stack[at:at+1+count])
+	vm.enter(to, count, ret)
+}

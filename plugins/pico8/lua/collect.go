@@ -1,0 +1,138 @@
+package lua
+
+import "fmt"
+
+// MemoryLimit is the most that a program may hold, in bytes. PICO-8 itself allows 2 MB, but counts
+// differently: this limit is only there to stop a leak.
+const MemoryLimit = 64 << 20
+
+// leastAllowance keeps a small heap from being collected often. It also bounds the garbage that a
+// snapshot of such a heap copies.
+const leastAllowance = 96 << 10
+
+// collector marks what the program can reach and, as it goes, packs it into fresh arenas.
+// It keeps its buffers from one collection to the next, and is no part of a snapshot.
+type collector struct {
+	heap   *heap
+	marked [typeSignal][]bool
+	grey   []Value
+	to     arenas
+}
+
+// collect frees garbage. It is safe only between instructions, where every value in use is in a
+// register or under VM.top.
+func (vm *VM) collect() {
+	c := &vm.collector
+	c.begin(&vm.heap)
+	// Dead registers keep old handles, so those that go unmarked must go altogether.
+	vm.stack = vm.stack[:vm.stackInUse()]
+	c.mark(vm.stack...)
+	vm.reserveStack(len(vm.stack) + windowSize)
+	c.mark(vm.statics...)
+	c.mark(vm.names[:]...)
+	c.mark(vm.globals, vm.helpers, vm.lastFailed)
+	for _, u := range vm.units {
+		c.mark(u.strings...)
+	}
+	for _, r := range vm.resumes {
+		c.mark(r.coroutine)
+	}
+	for len(c.grey) > 0 {
+		v := c.grey[len(c.grey)-1]
+		c.grey = c.grey[:len(c.grey)-1]
+		c.visit(v, vm.functions)
+	}
+	c.sweep()
+
+	vm.liveBytes = vm.heap.size()
+	vm.Charge(vm.liveBytes / 32)
+	vm.allowance = min(max(vm.liveBytes, leastAllowance), MemoryLimit/4)
+	if vm.collectAlways {
+		vm.allowance = -1
+	}
+	if vm.liveBytes > vm.memoryLimit {
+		vm.outOfMemory()
+	} else if vm.listOverflowed {
+		vm.abort(fmt.Sprintf("out of memory: a list has grown past %d items", maxListLength))
+	}
+	vm.listOverflowed = false
+}
+
+func (vm *VM) outOfMemory() {
+	vm.abort(fmt.Sprintf("out of memory: the cart holds over %d MB", MemoryLimit>>20))
+}
+
+func (c *collector) begin(h *heap) {
+	c.heap = h
+	for t, count := range [typeSignal]int{
+		TypeString: len(h.strings.items), TypeTable: len(h.tables.items), TypeFunction: len(h.closures.items),
+		TypeThread: len(h.coroutines.items), typeCell: len(h.cells.items),
+	} {
+		c.marked[t] = append(c.marked[t][:0], make([]bool, count)...)
+	}
+	c.to = arenas{c.to.slots[:0], append(c.to.nodes[:0], emptyNode), c.to.bytes[:0], c.to.savedFrames[:0]}
+}
+
+func (c *collector) mark(values ...Value) {
+	for _, v := range values {
+		if t := v.tag(); t >= TypeString && t != typeNative && !c.marked[t][v.handle()] {
+			c.marked[t][v.handle()] = true
+			c.grey = append(c.grey, v)
+		}
+	}
+}
+
+// visit moves what an object owns and marks what it refers to.
+func (c *collector) visit(v Value, functions []function) {
+	h := c.heap
+	switch v.tag() {
+	case TypeString:
+		h.strings.items[v.handle()].start = store(&c.to.bytes, h.Bytes(v))
+	case TypeTable:
+		c.visitTable(h.table(v))
+	case TypeFunction:
+		f := &h.closures.items[v.handle()]
+		c.moveSlots(&f.captures, uint32(len(functions[f.function].Captures)))
+	case TypeThread:
+		co := h.coroutine(v)
+		c.moveSlots(&co.stack, co.stackLength)
+		co.frames = store(&c.to.savedFrames, h.framesOf(co))
+		c.mark(co.failure)
+	default:
+		c.mark(*h.cell(v))
+	}
+}
+
+func (c *collector) visitTable(t *table) {
+	c.mark(t.meta)
+	c.moveSlots(&t.array, t.length)
+	if t.nodes == 0 {
+		return
+	}
+	nodes := c.heap.nodesOf(t)
+	t.nodes = store(&c.to.nodes, nodes)
+	for _, n := range nodes {
+		// A removed key is only ever compared, so it may dangle. Strings are kept all the same: one
+		// made again must find its old node whether or not a collection came between.
+		if n.value != Nil || n.key.tag() == TypeString {
+			c.mark(n.key, n.value)
+		}
+	}
+}
+
+func (c *collector) moveSlots(start *uint32, count uint32) {
+	values := c.heap.slots[*start : *start+count]
+	*start = store(&c.to.slots, values)
+	c.mark(values...)
+}
+
+func (c *collector) sweep() {
+	h := c.heap
+	h.arenas, c.to = c.to, h.arenas
+	h.tables.keep(c.marked[TypeTable])
+	h.closures.keep(c.marked[TypeFunction])
+	h.coroutines.keep(c.marked[TypeThread])
+	h.cells.keep(c.marked[typeCell])
+	h.strings.keep(c.marked[TypeString])
+	h.rebuildBuckets(c.marked[TypeString])
+}

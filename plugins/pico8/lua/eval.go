@@ -1,0 +1,143 @@
+package lua
+
+import (
+	"iter"
+	"slices"
+
+	"github.com/playhead-dev/playhead/plugins/pico8/lua/bytecode"
+	"github.com/playhead-dev/playhead/plugins/pico8/lua/syntax"
+)
+
+// floor is where the program's own calls end and evaluated code begins. No error or yield crosses it.
+type floor struct {
+	isSet                  bool
+	stack, frames, resumes int
+}
+
+// evalMemory is the room that evaluated code has beyond what the program holds, so that a program
+// that ran out of memory can still be examined.
+const evalMemory = 8 << 20
+
+// Eval runs an expression, or else statements, on top of the stopped program, and returns the
+// values, which stay good until the machine runs or is restored. Names mean what [VM.Lookup] says.
+//
+// The program can go on afterwards, but even code that assigns nothing has used the heap: restore a
+// snapshot to leave no trace. The error is a [*syntax.Error] or an [*Error].
+func (vm *VM) Eval(text []byte, isExpression bool) ([]Value, error) {
+	locals := vm.Locals()
+	scope := vm.units[vm.mainUnit].scope
+	localNamed := func(name string) int {
+		return slices.IndexFunc(locals, func(l Local) bool { return l.Name == name })
+	}
+	chunk, err := bytecode.Compile(syntax.Source{
+		Text: text, IsExpression: isExpression,
+		IsPredeclared: func(name string) bool {
+			_, isStatic := scope[name]
+			return isStatic || localNamed(name) >= 0
+		},
+	}, bytecode.Options{})
+	if err != nil {
+		return nil, err
+	}
+	return vm.callOnTop(vm.load(chunk, fromEval, func(name string) int {
+		if i := localNamed(name); i >= 0 {
+			return vm.newStatic(locals[i].storage)
+		}
+		return scope[name]
+	}))
+}
+
+func (vm *VM) callOnTop(f Value) ([]Value, error) {
+	before, at := vm.control, vm.stackInUse()
+	vm.floor = floor{true, at, len(vm.frames), len(vm.resumes)}
+	vm.memoryLimit = max(MemoryLimit, vm.liveBytes+evalMemory)
+	vm.spread(at, []Value{f})
+	vm.invoke(at, 0, frame{then: returnToHost})
+	vm.run(vm.Budget)
+	status, failure := vm.status, vm.failure
+	vm.frames, vm.resumes = vm.frames[:vm.floor.frames], vm.resumes[:vm.floor.resumes]
+	before.lastFailed = vm.lastFailed
+	vm.control, vm.floor, vm.memoryLimit = before, floor{}, MemoryLimit
+	if status == Failed {
+		return nil, failure
+	}
+	return slices.Clone(vm.results), nil
+}
+
+// Local is a variable of a function that has failed.
+type Local struct {
+	Name    string
+	Value   Value
+	storage Value // its cell, or else its value
+}
+
+// Locals returns what the innermost of the program's functions can see of its own variables and of
+// those that it captured, innermost first. Only a program that has failed has any.
+func (vm *VM) Locals() []Local {
+	if vm.status != Failed {
+		return nil
+	}
+	for a := range vm.activations(0) {
+		f := vm.functionAt(a.pc)
+		if f.origin != fromProgram {
+			continue
+		}
+		var locals []Local
+		for _, l := range slices.Backward(f.Locals) {
+			if l.Start <= a.pc-f.entry && a.pc-f.entry < l.End {
+				v := vm.stack[a.base+l.Register]
+				locals = append(locals, Local{l.Name, vm.unbox(v), v})
+			}
+		}
+		for i, c := range f.Captures {
+			v := vm.capture(vm.stack[a.base], int32(i))
+			locals = append(locals, Local{c.Name, vm.unbox(v), v})
+		}
+		return locals
+	}
+	return nil
+}
+
+// Lookup returns the value of a name: one of [VM.Locals], else a file-level local, else a global.
+// It changes nothing, and so reports false when a function would have to be called.
+func (vm *VM) Lookup(name string) (Value, bool) {
+	if name == syntax.Environment {
+		return vm.globals, true
+	}
+	for _, l := range vm.Locals() {
+		if l.Name == name {
+			return l.Value, true
+		}
+	}
+	if static, ok := vm.units[vm.mainUnit].scope[name]; ok {
+		return vm.unbox(vm.statics[static]), true
+	}
+	return vm.Index(vm.globals, vm.FindString([]byte(name)))
+}
+
+// Index returns t[key], following __index tables. It changes nothing, and so reports false when t
+// is no table or a function would have to be called.
+func (vm *VM) Index(t, key Value) (Value, bool) {
+	for hop := 0; hop < maxIndexChain && t.tag() == TypeTable; hop++ {
+		if v := vm.Get(t, key); v != Nil {
+			return v, true
+		}
+		if t = vm.metamethod(t, nameIndex); t == Nil {
+			return Nil, true
+		}
+	}
+	return Nil, false
+}
+
+// Entries yields a table's keys and values in the order of pairs.
+func (vm *VM) Entries(t Value) iter.Seq2[Value, Value] {
+	return func(yield func(key, value Value) bool) {
+		key, value, position := vm.entryFrom(vm.table(t), 0)
+		for key != Nil && yield(key, value) {
+			key, value, position = vm.entryFrom(vm.table(t), position)
+		}
+	}
+}
+
+// MemoryInUse returns the bytes that the program held at the last collection.
+func (vm *VM) MemoryInUse() int { return vm.liveBytes }

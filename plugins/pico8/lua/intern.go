@@ -1,0 +1,96 @@
+package lua
+
+import (
+	"bytes"
+	"hash/crc32"
+)
+
+type stringRecord struct {
+	start, length uint32 // in bytes
+	hash          uint32
+	next          uint32 // in its bucket: a handle plus one
+}
+
+var castagnoli = crc32.MakeTable(crc32.Castagnoli)
+
+// hashText is FNV-1a for the short strings that most are, and a hardware CRC for long ones.
+func hashText(text []byte) uint32 {
+	if len(text) > 32 {
+		return crc32.Checksum(text, castagnoli)
+	}
+	hash := uint32(2166136261)
+	for _, c := range text {
+		hash = (hash ^ uint32(c)) * 16777619
+	}
+	return hash ^ hash>>15
+}
+
+// Bytes returns the text of a string. It must not be changed, nor kept while the machine runs.
+func (h *heap) Bytes(s Value) []byte {
+	record := &h.strings.items[s.handle()]
+	end := record.start + record.length
+	return h.bytes[record.start:end:end]
+}
+
+// FindString returns the string with this text, or nil when the program has none.
+func (h *heap) FindString(text []byte) Value { return h.findString(text, hashText(text)) }
+
+func (h *heap) findString(text []byte, hash uint32) Value {
+	for link := h.buckets[hash&uint32(len(h.buckets)-1)]; link != 0; {
+		record := &h.strings.items[link-1]
+		if record.hash == hash && bytes.Equal(h.bytes[record.start:record.start+record.length], text) {
+			return reference(TypeString, link-1, hash)
+		}
+		link = record.next
+	}
+	return Nil
+}
+
+// NewString returns text as a value.
+func (vm *VM) NewString(text []byte) Value {
+	vm.Charge(2 + len(text)/16)
+	hash := hashText(text)
+	if s := vm.findString(text, hash); s != Nil {
+		return s
+	}
+	vm.allowance -= sizeOf[stringRecord]() + len(text)
+	handle := vm.strings.add(stringRecord{start: store(&vm.bytes, text), length: uint32(len(text)), hash: hash})
+	if len(vm.strings.items) > len(vm.buckets) {
+		vm.rebuildBuckets(nil) // the pool grew, so none of it is free
+	} else {
+		vm.linkString(handle)
+	}
+	return reference(TypeString, handle, hash)
+}
+
+// Text is NewString for a Go string, which must hold P8SCII.
+func (vm *VM) Text(text string) Value {
+	vm.scratch = append(vm.scratch[:0], text...)
+	return vm.NewString(vm.scratch)
+}
+
+func (vm *VM) character(c byte) Value {
+	vm.scratch = append(vm.scratch[:0], c)
+	return vm.NewString(vm.scratch)
+}
+
+func (h *heap) linkString(handle uint32) {
+	record := &h.strings.items[handle]
+	bucket := &h.buckets[record.hash&uint32(len(h.buckets)-1)]
+	record.next, *bucket = *bucket, handle+1
+}
+
+// rebuildBuckets links the live strings, or all of them when live is nil.
+func (h *heap) rebuildBuckets(live []bool) {
+	count := 256
+	for count < 2*len(h.strings.items) {
+		count *= 2
+	}
+	h.buckets = h.buckets[:0]
+	extend(&h.buckets, count, 0)
+	for handle := range h.strings.items {
+		if live == nil || live[handle] {
+			h.linkString(uint32(handle))
+		}
+	}
+}

@@ -1,0 +1,78 @@
+package lua
+
+import "slices"
+
+// iterators are the functions that a for loop advances without calling them.
+type iterators struct {
+	next, inext Value
+	// all is the function whose closures the prelude's all returns.
+	all uint32
+}
+
+// The captures of an iterator from all, in the order in which its source first uses them.
+const (
+	allList = iota
+	allIndex
+	allLast
+)
+
+func (vm *VM) findIterators() {
+	all := slices.IndexFunc(vm.functions, func(f function) bool { return f.Name == "next_item" })
+	vm.iterators = iterators{vm.Global("next"), vm.Global("inext"), uint32(all)}
+}
+
+// iterate advances a loop whose function is one of the iterators. It reports false, having changed
+// nothing, when the function has to be called after all.
+func (vm *VM) iterate(f, subject, control Value) (first, second Value, ok bool) {
+	switch {
+	case f.tag() == TypeFunction:
+		if c := &vm.closures.items[f.handle()]; c.function == vm.iterators.all {
+			first, ok = vm.nextItem(vm.slots[c.captures : c.captures+allLast+1])
+		}
+		return first, Nil, ok
+	case subject.tag() != TypeTable:
+	case f == vm.iterators.next:
+		return vm.nextEntry(vm.table(subject), control)
+	case f == vm.iterators.inext && control.IsNumber():
+		first, second = vm.nextInOrder(vm.table(subject), control.Num().Int())
+		return first, second, true
+	}
+	return Nil, Nil, false
+}
+
+func (vm *VM) nextEntry(t *table, after Value) (key, value Value, ok bool) {
+	start, ok := vm.positionAfter(t, after)
+	key, value, end := vm.entryFrom(t, start)
+	vm.Charge(2 + (end-start)/4)
+	return key, value, ok
+}
+
+func (vm *VM) nextInOrder(t *table, after int) (key, value Value) {
+	if value = vm.get(t, Int(after+1)); value == Nil {
+		return Nil, Nil
+	}
+	return Int(after + 1), value
+}
+
+// nextItem does what next_item in the prelude does, when no metamethod can take part.
+func (vm *VM) nextItem(captures []Value) (item Value, ok bool) {
+	list, index, last := captures[allList], vm.cell(captures[allIndex]), vm.cell(captures[allLast])
+	if list.tag() != TypeTable {
+		return Nil, false
+	}
+	t, i := vm.table(list), *index
+	if t.meta != Nil {
+		return Nil, false
+	}
+	if item = vm.get(t, i); item == *last {
+		i += Int(1)
+		item = vm.get(t, i)
+	} else if vm.equalHandler(item, *last) != Nil {
+		return Nil, false
+	}
+	if item == Nil && i.Num().Int() <= vm.border(t) {
+		return Nil, false
+	}
+	*index, *last = i, item
+	return item, true
+}

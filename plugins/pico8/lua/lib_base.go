@@ -1,0 +1,188 @@
+package lua
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+)
+
+var baseFunctions = map[string]Native{
+	"type": typeOf, "assert": assert, "trace": trace, "select": selectFrom, "pack": pack,
+	"next": next, "inext": inext, "pairs": pairs, "ipairs": ipairs,
+	"getmetatable": getmetatable, "setmetatable": setmetatable,
+	"rawget": rawget, "rawset": rawset, "rawlen": rawlen, "rawequal": rawequal,
+	"cocreate": cocreate, "coresume": coresume, "costatus": costatus, "yield": yield,
+}
+
+func typeOf(a Args) Value {
+	if a.Count() == 0 {
+		return None
+	}
+	return a.Text(a.At(0).Type().String())
+}
+
+func assert(a Args) Value {
+	if a.Bool(0) {
+		return a.Return(a.Values...)
+	}
+	if a.At(1) == Nil {
+		return a.Errorf("assertion failed!")
+	}
+	message, ok := a.String(1)
+	if !ok {
+		return a.expected("assert", 1, TypeString)
+	}
+	signal := a.Errorf("%s", message)
+	if a.lastFailed != Nil && a.coroutine(a.lastFailed).failure == a.At(1) {
+		a.pending.cause = a.lastFailed
+	}
+	return signal
+}
+
+// trace([coroutine], [message]) describes a stack.
+func trace(a Args) Value {
+	var stack []Call
+	switch first := a.At(0); {
+	case first.tag() == TypeThread && a.coroutine(first).status != active:
+		stack = a.savedCallStack(a.coroutine(first))
+	case len(a.resumes) > 0:
+		stack = a.callStack(int(a.resumes[len(a.resumes)-1].frames))
+	default:
+		stack = a.callStack(0)
+	}
+	if a.At(0).tag() == TypeThread {
+		a.Values = a.Values[1:]
+	}
+	var text []byte
+	if message, ok := a.String(0); ok {
+		text = append(append(text, message...), '\n')
+	}
+	text = append(text, "stack traceback:"...)
+	for _, call := range stack {
+		text = fmt.Appendf(text, "\n\t%s: in function '%s'", position(call.Line), cmp.Or(call.Function, "?"))
+	}
+	a.Charge(100 * len(stack))
+	return a.NewString(text)
+}
+
+func selectFrom(a Args) Value {
+	if a.At(0).tag() == TypeString && bytes.HasPrefix(a.Bytes(a.At(0)), []byte{'#'}) {
+		return Int(a.Count() - 1)
+	}
+	n, ok := a.ToNumber(a.At(0))
+	if !ok {
+		return a.expected("select", 0, TypeNumber)
+	}
+	first := min(n.Int(), a.Count())
+	if first < 0 {
+		first += a.Count()
+	}
+	if first < 1 {
+		return a.badArgument("select", "index out of range")
+	}
+	return a.Return(a.Values[first:]...)
+}
+
+func pack(a Args) Value {
+	t := a.NewTable(a.Count(), 1)
+	a.setList(a.table(t), 0, a.Values)
+	a.Set(t, a.Text("n"), Int(a.Count()))
+	return t
+}
+
+func next(a Args) Value {
+	if a.At(0).tag() != TypeTable {
+		return a.expected("next", 0, TypeTable)
+	}
+	switch key, value, ok := a.nextEntry(a.table(a.At(0)), a.At(1)); {
+	case !ok:
+		a.raise("invalid key to 'next'")
+		return signalError
+	case key == Nil:
+		return Nil
+	default:
+		return a.Return(key, value)
+	}
+}
+
+func inext(a Args) Value {
+	if a.At(0).tag() != TypeTable {
+		return a.expected("inext", 0, TypeTable)
+	}
+	if key, value := a.nextInOrder(a.table(a.At(0)), a.Int(1)); key != Nil {
+		return a.Return(key, value)
+	}
+	return None
+}
+
+func pairs(a Args) Value  { return a.startLoop("pairs", namePairs, a.iterators.next, Nil) }
+func ipairs(a Args) Value { return a.startLoop("ipairs", nameIPairs, a.iterators.inext, Int(0)) }
+
+func (a Args) startLoop(function string, override name, iterator, start Value) Value {
+	switch subject := a.At(0); {
+	case subject == Nil:
+		return a.helper("nothing")
+	case subject.tag() != TypeTable:
+		return a.expected(function, 0, TypeTable)
+	case a.metamethod(subject, override) != Nil:
+		return a.call(a.metamethod(subject, override), subject)
+	default:
+		return a.Return(iterator, subject, start)
+	}
+}
+
+func getmetatable(a Args) Value {
+	switch subject := a.At(0); {
+	case a.Count() == 0:
+		return a.badArgument("getmetatable", "value expected")
+	case subject.tag() != TypeTable:
+		return Nil
+	case a.metamethod(subject, nameMetatable) != Nil:
+		return a.metamethod(subject, nameMetatable)
+	default:
+		return a.table(subject).meta
+	}
+}
+
+func setmetatable(a Args) Value {
+	subject, meta := a.At(0), a.At(1)
+	switch {
+	case subject.tag() != TypeTable:
+		return a.expected("setmetatable", 0, TypeTable)
+	case a.Count() < 2 || meta != Nil && meta.tag() != TypeTable:
+		return a.badArgument("setmetatable", "nil or table expected")
+	case a.metamethod(subject, nameMetatable) != Nil:
+		return a.Errorf("cannot change a protected metatable")
+	}
+	a.table(subject).meta = meta
+	return subject
+}
+
+func rawget(a Args) Value {
+	if a.At(0).tag() != TypeTable {
+		return a.expected("rawget", 0, TypeTable)
+	}
+	return a.Get(a.At(0), a.At(1))
+}
+
+func rawset(a Args) Value {
+	if a.At(0).tag() != TypeTable {
+		return a.expected("rawset", 0, TypeTable)
+	}
+	if a.At(1) == Nil {
+		a.raise("table index is nil")
+		return signalError
+	}
+	a.Set(a.At(0), a.At(1), a.At(2))
+	return a.At(0)
+}
+
+func rawlen(a Args) Value {
+	length, ok := a.rawLength(a.At(0))
+	if !ok {
+		return a.badArgument("rawlen", "table or string expected")
+	}
+	return Int(length)
+}
+
+func rawequal(a Args) Value { return Bool(a.At(0) == a.At(1)) }

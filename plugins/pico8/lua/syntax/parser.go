@@ -1,0 +1,136 @@
+package syntax
+
+// Environment is the variable whose table holds the globals.
+const Environment = "_ENV"
+
+// maxNesting is Lua's own limit on nested blocks and expressions.
+const maxNesting = 200
+
+// Source is a chunk to parse.
+type Source struct {
+	Text []byte
+	// Epilogue runs after Text, in the scope of its file-level locals. Its lines are numbered 0
+	// or below, so that they are never taken for the user's.
+	Epilogue []byte
+	// IsExpression reads Text as a list of expressions, which the chunk returns.
+	IsExpression bool
+	// IsPredeclared says which names are locals around the chunk. [Environment] always is.
+	IsPredeclared func(name string) bool
+}
+
+// Parse returns a chunk as a function, or an [*Error].
+func Parse(source Source) (chunk *Function, err error) {
+	defer Catch(&err)
+	p := &parser{visible: map[string][]*Variable{}, isPredeclared: source.IsPredeclared}
+	chunk = &Function{IsVararg: true, Line: 1}
+	p.openScope(chunk)
+	p.read(newScanner(source.Text))
+	if source.IsExpression {
+		chunk.Body = []Stmt{&Return{Start: 1, Values: p.expressions()}}
+	} else {
+		chunk.Body = p.statements()
+	}
+	p.expect(endOfFile)
+	p.read(scanner{source: source.Epilogue, line: -len(source.Epilogue)})
+	chunk.Body = append(chunk.Body, p.statements()...)
+	p.expect(endOfFile)
+	p.closeScope()
+	return chunk, nil
+}
+
+type parser struct {
+	scanner  scanner
+	token    token
+	lastLine int // of the token before
+	// lineBound counts the open shorthands, which all end where the line does.
+	lineBound int
+	nesting   int
+	scope     *scope
+	visible   map[string][]*Variable // innermost last
+
+	isPredeclared func(name string) bool
+}
+
+func (p *parser) read(s scanner) {
+	p.scanner = s
+	p.advance()
+}
+
+// kind is that of the next token, as far as the open shorthands can see.
+func (p *parser) kind() Kind {
+	if p.lineBound > 0 && p.token.startsLine {
+		return endOfLine
+	}
+	return p.token.kind
+}
+
+func (p *parser) advance() token {
+	taken := p.token
+	p.token, p.lastLine = p.scanner.next(), taken.line
+	if p.token.kind == endOfFile {
+		p.token.line = max(taken.line, 1) // blame the last code, not the blanks after it
+	}
+	return taken
+}
+
+// peek returns the kind of the token after the next.
+func (p *parser) peek() Kind {
+	ahead := p.scanner
+	return ahead.next().kind
+}
+
+func (p *parser) accept(kind Kind) bool {
+	if p.kind() != kind {
+		return false
+	}
+	p.advance()
+	return true
+}
+
+func (p *parser) expect(kind Kind) token {
+	if p.kind() != kind {
+		p.fail(quote(kind) + " expected")
+	}
+	return p.advance()
+}
+
+// expectClosing is expect for the end of what opening began.
+func (p *parser) expectClosing(kind Kind, opening token) token {
+	if p.kind() != kind && p.line() != opening.line {
+		// The opening line is the place to look, and it may be in another file than this one.
+		Fail(opening.line, "unclosed '%s': %s expected near %s", opening.raw, quote(kind), p.near())
+	}
+	return p.expect(kind)
+}
+
+// line is the line to blame for the next token.
+func (p *parser) line() int {
+	if p.kind() == endOfLine {
+		return p.lastLine
+	}
+	return p.token.line
+}
+
+func (p *parser) fail(message string) { Fail(p.line(), "%s near %s", message, p.near()) }
+
+func (p *parser) near() string {
+	if kind := p.kind(); kind <= endOfLine {
+		return kind.String()
+	}
+	return "'" + abbreviate(p.token.raw) + "'"
+}
+
+func quote(kind Kind) string {
+	if kind <= text {
+		return kind.String()
+	}
+	return "'" + kind.String() + "'"
+}
+
+func (p *parser) descend() {
+	if p.nesting++; p.nesting > maxNesting {
+		Fail(p.line(), "code is nested more than %d levels deep", maxNesting)
+	}
+}
+
+func (p *parser) ascend() { p.nesting-- }

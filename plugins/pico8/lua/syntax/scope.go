@@ -1,0 +1,103 @@
+package syntax
+
+import "slices"
+
+// scope is one block being parsed.
+type scope struct {
+	outer     *scope
+	function  *Function
+	isLoop    bool
+	variables []*Variable
+	labels    map[string]*Label
+	pending   []pendingGoto
+}
+
+// pendingGoto is a goto whose label has not been seen.
+type pendingGoto struct {
+	stmt  *Goto
+	label string
+	// variables counts those of the scope that were declared before the goto.
+	variables int
+}
+
+func (p *parser) openScope(function *Function) {
+	p.scope = &scope{outer: p.scope, function: function}
+}
+
+func (p *parser) closeScope() {
+	closed := p.scope
+	p.scope = closed.outer
+	for _, v := range closed.variables {
+		shadowed := p.visible[v.Name]
+		p.visible[v.Name] = shadowed[:len(shadowed)-1]
+	}
+	for _, jump := range closed.pending {
+		if p.scope == nil || p.scope.function != closed.function {
+			Fail(jump.stmt.StartLine(), "no visible label '%s' for <goto>", jump.label)
+		}
+		p.aim(jump.stmt, jump.label)
+	}
+}
+
+// declare brings variables into scope.
+func (p *parser) declare(variables ...*Variable) {
+	for _, v := range variables {
+		v.Owner = p.scope.function
+		v.FileLevel = p.scope.outer == nil
+		v.Repeats = v.FileLevel && len(p.scope.labels) > 0
+		p.scope.variables = append(p.scope.variables, v)
+		p.visible[v.Name] = append(p.visible[v.Name], v)
+	}
+}
+
+// resolve returns what a name means here.
+func (p *parser) resolve(name string, line int) Expr {
+	if len(p.visible[name]) == 0 {
+		if name != Environment && (p.isPredeclared == nil || !p.isPredeclared(name)) {
+			return &Index{Table: p.resolve(Environment, line), Key: &String{Value: name}, Global: true, Line: line}
+		}
+		p.visible[name] = []*Variable{{Name: name}}
+	}
+	candidates := p.visible[name]
+	v := candidates[len(candidates)-1]
+	v.Captured = v.Captured || v.Owner != p.scope.function
+	return &Local{Variable: v}
+}
+
+func (p *parser) insideLoop() bool {
+	for s := p.scope; s != nil && s.function == p.scope.function; s = s.outer {
+		if s.isLoop {
+			return true
+		}
+	}
+	return false
+}
+
+// aim points a goto at an earlier label of the current scope, or leaves it pending there.
+func (p *parser) aim(stmt *Goto, label string) {
+	if stmt.Target = p.scope.labels[label]; stmt.Target == nil {
+		p.scope.pending = append(p.scope.pending, pendingGoto{stmt, label, len(p.scope.variables)})
+	}
+}
+
+// place adds a label. One that ends its block lies outside the scope of the block's locals.
+func (p *parser) place(label *Label, endsBlock bool) {
+	s := p.scope
+	if s.labels[label.Name] != nil {
+		Fail(label.StartLine(), "label '%s' already defined", label.Name)
+	}
+	if s.labels == nil {
+		s.labels = map[string]*Label{}
+	}
+	s.labels[label.Name] = label
+	s.pending = slices.DeleteFunc(s.pending, func(jump pendingGoto) bool {
+		if jump.label != label.Name {
+			return false
+		}
+		if !endsBlock && jump.variables < len(s.variables) {
+			Fail(jump.stmt.StartLine(), "<goto %s> jumps into the scope of local '%s'", label.Name, s.variables[jump.variables].Name)
+		}
+		jump.stmt.Target = label
+		return true
+	})
+}

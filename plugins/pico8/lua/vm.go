@@ -1,0 +1,193 @@
+package lua
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/playhead-dev/playhead/plugins/pico8/lua/bytecode"
+	"github.com/playhead-dev/playhead/plugins/pico8/lua/fixed"
+	"github.com/playhead-dev/playhead/plugins/pico8/lua/syntax"
+)
+
+// DefaultBudget is how many instructions one [VM.Run] may take: a few seconds of work, and over a
+// minute of PICO-8's own CPU.
+const DefaultBudget = 600_000_000
+
+// Status says whether a program can go on.
+type Status uint8
+
+// The statuses.
+const (
+	Suspended Status = iota // it can go on
+	Ended                   // its chunk returned
+	Failed                  // see [VM.Failure]
+
+	running
+	raised // an error is on its way to the coroutine that will catch it
+)
+
+// Library is what a host adds to the language.
+type Library struct {
+	Globals map[string]Native
+	// Helpers are seen only by preludes, as fields of their local helper, and by an epilogue.
+	Helpers map[string]Native
+	// Prelude, from [MustCompilePrelude], runs before the program. It is for the functions that
+	// call back into Lua or wait, which a native function cannot.
+	Prelude *bytecode.Chunk
+	// Peek serves the operators @, % and $, for a width of 1, 2 or 4 bytes.
+	Peek func(addr, width int) fixed.Num
+}
+
+// VM is one machine. It is not safe for concurrent use.
+type VM struct {
+	state
+	program
+
+	// Budget is how many instructions one Run or Eval may take.
+	Budget int
+
+	libraries []Library
+	natives   []native
+	peek      func(addr, width int) fixed.Num
+	iterators iterators
+
+	collector      collector
+	collectAlways  bool // for tests: collect at every safe point
+	memoryLimit    int
+	listOverflowed bool // the next collection fails the program
+	floor          floor
+	results        []Value // what a native function returns, when that is not one value
+	scratch        []byte
+	pending        pendingError
+}
+
+// New returns a machine with nothing to run.
+func New(library Library) *VM {
+	vm := &VM{Budget: DefaultBudget, memoryLimit: MemoryLimit, peek: library.Peek}
+	vm.libraries = []Library{standardLibrary(), library}
+	for _, l := range vm.libraries {
+		vm.addNatives(l.Globals, true)
+		vm.addNatives(l.Helpers, false)
+	}
+	vm.reset()
+	return vm
+}
+
+func (vm *VM) addNatives(functions map[string]Native, isGlobal bool) {
+	for _, name := range slices.Sorted(maps.Keys(functions)) {
+		vm.natives = append(vm.natives, native{functions[name], name, isGlobal})
+	}
+}
+
+// Compile compiles a program for [VM.Boot]. Its error is a [*syntax.Error].
+func Compile(source syntax.Source) (*bytecode.Chunk, error) {
+	return bytecode.Compile(source, bytecode.Options{KeepLocals: true})
+}
+
+const helperTable = "helper"
+
+// MustCompilePrelude compiles a [Library.Prelude], and panics when it has a syntax error.
+func MustCompilePrelude(text []byte) *bytecode.Chunk {
+	chunk, err := Compile(syntax.Source{Text: text, IsPredeclared: func(name string) bool { return name == helperTable }})
+	if err != nil {
+		panic(fmt.Sprintf("lua: prelude: %v", err))
+	}
+	return chunk
+}
+
+// reset empties the machine, and defines the libraries.
+func (vm *VM) reset() {
+	vm.copyFrom(&state{control: control{lastFailed: Nil, status: Ended}})
+	vm.link()
+	vm.nodes = append(vm.nodes, emptyNode)
+	vm.rebuildBuckets(nil)
+	vm.reserveStack(windowSize)
+	vm.globals, vm.helpers = vm.NewTable(0, len(vm.natives)), vm.NewTable(0, 0)
+	for i, name := range names {
+		vm.names[i] = vm.Text(name)
+	}
+	for i, n := range vm.natives {
+		home := vm.helpers
+		if n.isGlobal {
+			home = vm.globals
+		}
+		vm.Set(home, vm.Text(n.name), nativeValue(i))
+	}
+	for _, l := range vm.libraries {
+		if l.Prelude == nil {
+			continue
+		}
+		vm.start(vm.load(l.Prelude, fromPrelude, func(string) int { return vm.newStatic(vm.helpers) }))
+		if vm.run(DefaultBudget); vm.status != Ended {
+			panic(fmt.Sprintf("lua: prelude: %v", vm.failure))
+		}
+	}
+	vm.findIterators()
+}
+
+// Boot empties the machine and makes a program ready to run. Each of the program's predeclared
+// locals starts as the global, or else the helper, of its name.
+func (vm *VM) Boot(chunk *bytecode.Chunk) {
+	vm.reset()
+	vm.mainUnit = len(vm.units)
+	vm.start(vm.load(chunk, fromProgram, func(name string) int {
+		if v := vm.Global(name); v != Nil {
+			return vm.newStatic(v)
+		}
+		return vm.newStatic(vm.helper(name))
+	}))
+}
+
+func (vm *VM) start(f Value) {
+	vm.stack[0] = f
+	vm.invoke(0, 0, frame{then: returnToHost})
+	vm.status = Suspended
+}
+
+// Run goes on until the program suspends, ends or fails.
+func (vm *VM) Run() Status {
+	if vm.status == Suspended {
+		vm.run(vm.Budget)
+	}
+	return vm.status
+}
+
+func (vm *VM) run(budget int) {
+	vm.status, vm.fuel = running, vm.pc+budget
+	for vm.status == running {
+		vm.execute()
+		if vm.status == raised {
+			vm.unwind()
+		}
+		if vm.status == running && vm.allowance < 0 {
+			vm.collect()
+		}
+		if vm.status == running && vm.fuel < 0 {
+			vm.abort(fmt.Sprintf("the frame never ends: no flip after %d million instructions", DefaultBudget/1_000_000))
+		}
+	}
+}
+
+// Status says whether the program can go on.
+func (vm *VM) Status() Status { return vm.status }
+
+// Failure returns what stopped a program that has [Failed].
+func (vm *VM) Failure() *Error { return vm.failure }
+
+// Charge takes a native function's work out of the budget. One unit is an instruction's worth:
+// about 5 ns.
+func (vm *VM) Charge(units int) { vm.fuel -= units }
+
+// Unspent returns what is left of the budget of the current or last Run.
+func (vm *VM) Unspent() int { return vm.fuel - vm.pc }
+
+// Global returns a global variable, without metamethods.
+func (vm *VM) Global(name string) Value { return vm.named(vm.globals, name) }
+
+func (vm *VM) helper(name string) Value { return vm.named(vm.helpers, name) }
+
+func (vm *VM) named(t Value, name string) Value {
+	vm.scratch = append(vm.scratch[:0], name...)
+	return vm.Get(t, vm.FindString(vm.scratch))
+}
