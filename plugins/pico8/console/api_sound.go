@@ -1,0 +1,25 @@
+package console
+
+import (
+	"github.com/playhead-dev/playhead/plugins/pico8/console/sound"
+	"github.com/playhead-dev/playhead/plugins/pico8/lua"
+)
+
+func (c *Console) soundRAM() *[memorySize]byte { return (*[memorySize]byte)(&c.RAM) }
+
+func (c *Console) soundFunctions() functions { return functions{"sfx": c.sfx, "music": c.music} }
+
+func (c *Console) sfx(a lua.Args) lua.Value {
+	a.Charge(20)
+	channel := c.sound.Sfx(c.soundRAM(), a.Int(0), a.IntOr(1, -1), a.Int(2), a.Int(3))
+	if channel == sound.NoResult {
+		return lua.None
+	}
+	return lua.Int(channel)
+}
+
+func (c *Console) music(a lua.Args) lua.Value {
+	a.Charge(20)
+	c.sound.Music(c.soundRAM(), a.Int(0), a.Int(1), a.Int(2))
+	return lua.None
+}

@@ -1,0 +1,159 @@
+package console
+
+import (
+	"time"
+
+	"github.com/playhead-dev/playhead/plugins/pico8/cart"
+	"github.com/playhead-dev/playhead/plugins/pico8/console/gfx"
+	"github.com/playhead-dev/playhead/plugins/pico8/console/sound"
+	"github.com/playhead-dev/playhead/plugins/pico8/lua"
+	"github.com/playhead-dev/playhead/plugins/pico8/lua/fixed"
+)
+
+// Config is everything, input aside, that a run depends on.
+type Config struct {
+	// Files must give the same answer for a path each time.
+	Files cart.Files
+	Path  string
+	Seed  fixed.Num
+	// Date is what stat(80) to stat(95) tell, all through the run.
+	Date time.Time
+	// SinglePress stops btnp from repeating while a button is held.
+	SinglePress bool
+	// Output may be nil.
+	Output Output
+}
+
+// Output receives what a cart says to the world outside.
+type Output interface {
+	// Log is a line of printh. file is empty unless the cart aimed the line at one.
+	Log(file, line string)
+	// Unsupported is a call that this console cannot serve as PICO-8 would.
+	Unsupported(call string)
+}
+
+type silence struct{}
+
+func (silence) Log(string, string) {}
+func (silence) Unsupported(string) {}
+
+// Console is one machine. It is not safe for concurrent use.
+type Console struct {
+	machine
+	vm       *lua.VM
+	config   Config
+	output   Output
+	programs map[string]*program // by path: a cache of what Files gives
+	scratch  Snapshot            // for work that must leave no trace
+	text     []byte
+}
+
+// machine is the console's state apart from Lua's. Assignment copies it: whatever it points to
+// never changes.
+type machine struct {
+	gfx.Device
+	sound   sound.Sequencer
+	input   inputState
+	storage storage
+	cartState
+	// booting is true until frame 0 ends.
+	booting bool
+}
+
+// cartState is what each start of a cart sets anew.
+type cartState struct {
+	launch
+	// next is a cart that takes over before the frame goes on.
+	next *launch
+	// ticks is the cart's time in sixtieths of a second.
+	ticks int
+	fps   int
+	// undrawn means that the main loop is about to run its first frame, as frame 1.
+	undrawn    bool
+	previewing bool
+	stopped    bool
+	// resetIn counts the frames until extcmd("reset") takes effect.
+	resetIn int
+	// dataID is the name given to cartdata.
+	dataID string
+}
+
+// Boot reads a cart and runs frame 0. The error is for a file that cannot be read as a cart:
+// faults in its code give a console that has [Failed].
+func Boot(config Config) (*Console, error) {
+	c := &Console{config: config, output: config.Output, programs: map[string]*program{}}
+	if c.output == nil {
+		c.output = silence{}
+	}
+	first, err := c.compile(cart.Read(config.Files, config.Path))
+	if err != nil {
+		return nil, err
+	}
+	c.vm = lua.New(c.library())
+	c.booting, c.next = true, &launch{program: first}
+	c.runFrame()
+	c.booting = false
+	return c, nil
+}
+
+// State says whether the cart can go on.
+type State uint8
+
+// The states.
+const (
+	Ready State = iota
+	Ended       // it stopped, or ran to its end without an _update or a _draw
+	Failed
+)
+
+// State says whether the cart can go on.
+func (c *Console) State() State {
+	switch {
+	case c.program.failure != nil || c.vm.Status() == lua.Failed:
+		return Failed
+	case c.stopped || c.vm.Status() == lua.Ended:
+		return Ended
+	default:
+		return Ready
+	}
+}
+
+// FPS returns the frames in a second of the cart's time.
+func (c *Console) FPS() int { return c.fps }
+
+// Tokens returns the size of the running cart's code, as PICO-8 counts it.
+func (c *Console) Tokens() int { return c.program.tokens }
+
+// Snapshot is a console's whole state. It can be restored any number of times, into any console
+// with the same [Config].
+type Snapshot struct {
+	machine machine
+	lua     lua.Snapshot
+}
+
+// Size returns about how many bytes the snapshot holds.
+func (s *Snapshot) Size() int { return len(s.machine.RAM) + s.lua.Size() }
+
+// Save copies the console's state into a snapshot, whose memory it uses again.
+func (c *Console) Save(into *Snapshot) {
+	into.machine = c.machine
+	c.vm.Save(&into.lua)
+}
+
+// Restore returns the console to a snapshot.
+func (c *Console) Restore(from *Snapshot) {
+	c.machine = from.machine
+	c.vm.Restore(&from.lua)
+}
+
+// aside does work on a throwaway copy of the console, which says nothing to the outside.
+func (c *Console) aside(work func()) {
+	c.Save(&c.scratch)
+	output := c.output
+	c.output = silence{}
+	defer func() {
+		c.output = output
+		c.Restore(&c.scratch)
+	}()
+	work()
+}

@@ -1,0 +1,108 @@
+package console
+
+import (
+	"github.com/playhead-dev/playhead/plugins/pico8/console/gfx"
+	"github.com/playhead-dev/playhead/plugins/pico8/lua"
+	"github.com/playhead-dev/playhead/plugins/pico8/lua/fixed"
+)
+
+const (
+	ticksPerSecond = 60
+	// startTicks is the time that a cart's first line sees.
+	startTicks = 2
+	// startCost is charged for each start of a cart, so that one that only restarts is an endless loop.
+	startCost = 200_000
+)
+
+// Step runs one frame. It does nothing unless the console is [Ready].
+func (c *Console) Step(input Input) {
+	if c.State() != Ready {
+		return
+	}
+	c.undrawn = false
+	c.input.take(input)
+	c.beginFrame()
+	if c.resetIn--; c.resetIn == 0 {
+		c.next = &launch{program: c.program}
+	}
+	c.runFrame()
+}
+
+// beginFrame does what the hardware does between two frames.
+func (c *Console) beginFrame() {
+	c.readButtons()
+	c.sound.Advance(c.soundRAM(), ticksPerSecond/c.fps)
+}
+
+// runFrame runs Lua to the end of the frame, through any carts that start on the way.
+func (c *Console) runFrame() {
+	for c.vm.Budget = lua.DefaultBudget; ; c.vm.Budget = c.vm.Unspent() - startCost {
+		if c.next != nil {
+			c.start(*c.next)
+		}
+		if c.vm.Run() != lua.Suspended || c.next == nil {
+			break
+		}
+	}
+	c.vm.Budget = lua.DefaultBudget
+}
+
+// Picture writes what the display shows, as indices into [gfx.Palette]. Before the first frame has
+// drawn anything, that is what its _draw would draw now.
+func (c *Console) Picture(into *[gfx.Size * gfx.Size]uint8) {
+	c.RAM.Picture(into)
+	if !c.undrawn || c.State() != Ready {
+		return
+	}
+	c.aside(func() {
+		c.previewing = true
+		if c.vm.Run() == lua.Suspended {
+			c.RAM.Picture(into)
+		}
+	})
+}
+
+func (c *Console) frameFunctions() functions {
+	now := func(lua.Args) lua.Value { return lua.Number(fixed.Num(c.ticks << 16 / ticksPerSecond)) }
+	return functions{
+		"flip": c.flip, "time": now, "t": now, "_set_fps": c.setFPS,
+		// These steer a host that shows unfinished frames and skips late ones. This one does neither.
+		"holdframe": ignore, "_startframe": ignore, "_mark_cpu": ignore, "_update_framerate": ignore,
+		"_set_mainloop_exists": ignore,
+	}
+}
+
+func (c *Console) flip(a lua.Args) lua.Value {
+	c.endFrame()
+	return a.Suspend()
+}
+
+func (c *Console) endFrame() {
+	c.ticks += ticksPerSecond / c.fps
+	c.Flip(c.fps)
+}
+
+func (c *Console) setFPS(a lua.Args) lua.Value {
+	switch c.fps = a.Int(0); c.fps {
+	case 15, 60:
+	default:
+		c.fps = 30
+	}
+	return lua.None
+}
+
+// enterMainLoop takes the time of one frame. Only frame 0 ends here: a cart that has flipped
+// already, or was started by another, goes straight on to its first update.
+func (c *Console) enterMainLoop(a lua.Args) lua.Value {
+	c.fps = 30
+	if a.Bool(0) {
+		c.fps = 60
+	}
+	c.endFrame()
+	if c.booting {
+		c.undrawn = true
+		return a.Suspend()
+	}
+	c.beginFrame()
+	return lua.None
+}

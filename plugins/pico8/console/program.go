@@ -1,0 +1,91 @@
+package console
+
+import (
+	_ "embed"
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/playhead-dev/playhead/plugins/pico8/cart"
+	"github.com/playhead-dev/playhead/plugins/pico8/console/sound"
+	"github.com/playhead-dev/playhead/plugins/pico8/lua"
+	"github.com/playhead-dev/playhead/plugins/pico8/lua/bytecode"
+	"github.com/playhead-dev/playhead/plugins/pico8/lua/syntax"
+)
+
+//go:embed mainloop.lua
+var mainLoop []byte
+
+// predeclared are the names that are locals around a cart. PICO-8 does that for speed, and it shows:
+// they stay visible under a cart's own _ENV. The last three are for the main loop.
+var predeclared = strings.Fields(`
+	time sub chr ord tostr tonum add del deli clip color pal palt fillp pget pset sget sset fget fset
+	circ circfill rect rectfill oval ovalfill line spr sspr mget mset tline
+	peek poke peek2 poke2 peek4 poke4 memcpy memset max min mid flr ceil cos sin atan2 srand
+	band bor bxor bnot shl shr lshr rotl rotr
+	__flip __enter_main_loop __previewing`)
+
+// program is a compiled cart. It never changes.
+type program struct {
+	*cart.Cart
+	chunk  *bytecode.Chunk // empty when there is a failure
+	tokens int
+	// failure is why the cart cannot start.
+	failure *Error
+}
+
+// launch is a cart with what the one before it passed on.
+type launch struct {
+	program    *program
+	parameter  string
+	breadcrumb string
+	// previous is the cart that the breadcrumb leads back to.
+	previous *launch
+}
+
+// compile takes the results of [cart.Read].
+func (c *Console) compile(read *cart.Cart, err error) (*program, error) {
+	include, isBadInclude := errors.AsType[*cart.Error](err)
+	if err != nil && !isBadInclude {
+		return nil, err
+	}
+	if p := c.programs[read.Path]; p != nil {
+		return p, nil
+	}
+	p := &program{Cart: read}
+	c.programs[read.Path] = p
+	if isBadInclude {
+		p.failure = &Error{Message: include.Message, Location: include.Location}
+	} else if err := p.compile(); err != nil {
+		p.failure = p.explain(err)
+	}
+	if p.failure != nil {
+		p.chunk, err = lua.Compile(syntax.Source{})
+	}
+	return p, err
+}
+
+func (p *program) compile() (err error) {
+	p.chunk, err = lua.Compile(syntax.Source{
+		Text: p.Code, Epilogue: mainLoop,
+		IsPredeclared: func(name string) bool { return slices.Contains(predeclared, name) },
+	})
+	if err == nil {
+		p.tokens, err = syntax.CountTokens(p.Code)
+	}
+	return err
+}
+
+// start replaces the running cart. Memory from 0x4300 up is left for it to find, apart from the draw
+// state and the screen.
+func (c *Console) start(next launch) {
+	c.keepCartData()
+	c.cartState = cartState{launch: next, ticks: startTicks, fps: 30}
+	c.sound = sound.Sequencer{}
+	c.input.ignoreHeld()
+	c.ResetDrawState()
+	c.Cls(0)
+	copy(c.RAM[:], c.romOf(next.program.Cart)[:])
+	c.random().Seed(c.config.Seed)
+	c.vm.Boot(next.program.chunk)
+}
