@@ -54,7 +54,7 @@ func (b *brush) span(left, right, y int) {
 	}
 	color, mask := b.color[y&3], b.mask[y&3]
 	at, last := y*rowBytes+left>>4*8, y*rowBytes+(right-1)>>4*8
-	edge := mask << (left & 15 * 4)
+	edge := mask & (^uint64(0) << (left & 15 * 4))
 	for ; at < last; at += 8 {
 		blend(b.screen, at, color, edge)
 		edge = mask

@@ -33,8 +33,14 @@ func wordAt(x int) (offset int, shift uint) {
 // box is a rectangle in pixels; right and bottom are exclusive.
 type box struct{ left, top, right, bottom int }
 
-// corners returns the box that includes two opposite corners.
-func corners(x0, y0, x1, y1 int) box {
+// corners returns the box of the screen that includes two opposite corners.
+func (r *RAM) corners(x0, y0, x1, y1 int) box {
+	x0, y0 = r.toScreen(x0, y0)
+	x1, y1 = r.toScreen(x1, y1)
+	return between(x0, y0, x1, y1)
+}
+
+func between(x0, y0, x1, y1 int) box {
 	return box{min(x0, x1), min(y0, y1), max(x0, x1) + 1, max(y0, y1) + 1}
 }
 
@@ -68,8 +74,8 @@ func (r *RAM) clip() box {
 	return box{int(r[addrClip]), int(r[addrClip+1]), min(int(r[addrClip+2]), Size), min(int(r[addrClip+3]), Size)}
 }
 
-// toScreen applies the camera.
+// toScreen applies the camera. The result wraps as the cart's numbers do.
 func (r *RAM) toScreen(x, y int) (int, int) {
 	cameraX, cameraY := r.point(addrCamera)
-	return x - cameraX, y - cameraY
+	return int(int16(x - cameraX)), int(int16(y - cameraY))
 }

@@ -101,7 +101,7 @@ func (d *Device) nextTabStop() int {
 	if width == 0 {
 		width = 16
 	}
-	return origin + ((p.x-origin)/width+1)*width
+	return origin + (p.x-origin+width)/width*width
 }
 
 // switches are the attributes that \^ turns on and \^- turns off.
@@ -141,7 +141,7 @@ func (d *Device) command(c *canvas, text []byte) (frames int) {
 		p.x = p.number(text) * 4
 		p.y = p.number(text) * 4
 	case 'o':
-		p.setOutline(text)
+		p.setOutline(text, d.RAM[addrPen])
 	case 'r':
 		p.wrapAt = p.number(text) * 4
 		p.style |= styleWrap
@@ -171,11 +171,11 @@ func (d *Device) command(c *canvas, text []byte) (frames int) {
 }
 
 // setOutline reads a colour, where $ is the pen and ! the pen with the glyph left out, and the sides.
-func (p *printer) setOutline(text []byte) {
+func (p *printer) setOutline(text []byte, pen byte) {
 	color := p.read(text)
-	p.outlineColor = digit(color)
+	p.outlineColor = byte(digit(color))
 	if color == '$' || color == '!' {
-		p.outlineColor = -1
+		p.outlineColor = pen
 	}
 	p.setStyle(styleHollow, color == '!')
 	high := p.number(text)

@@ -28,8 +28,7 @@ func (d *Device) ResetDrawState() {
 	r[addrBitplanes] = 0xff
 }
 
-// Flip ends a frame of a cart that runs at fps. Call it wherever PICO-8 shows the
-// screen, the entry to the main loop included, and before asking for that Picture.
+// Flip passes from a frame that has been shown to the next, for a cart that runs at fps.
 func (d *Device) Flip(fps int) {
 	d.cellsStale = true
 	d.ageSecret(60 / fps)

@@ -4,15 +4,17 @@ package gfx
 // frame, and then shakes the picture for this many sixtieths of a second.
 const glitchTicks = 8
 
-// ageSecret counts d.secretAge from 1 at that first frame until the glitch is over.
+// ageSecret counts d.secretAge from 1 after that first frame until the glitch is over.
 func (d *Device) ageSecret(ticks int) {
 	switch {
 	case d.secretAge == 0 && d.RAM.showsSecret():
 		d.secretAge = 1
-	case d.secretAge > 0 && d.secretAge <= 1+glitchTicks:
+	case d.glitching():
 		d.secretAge += ticks
 	}
 }
+
+func (d *Device) glitching() bool { return d.secretAge > 0 && d.secretAge <= glitchTicks }
 
 func (r *RAM) showsSecret() bool {
 	hasSecret := func(which int) bool {
@@ -26,18 +28,16 @@ func (r *RAM) showsSecret() bool {
 // Picture writes what the display shows, row by row, as indices into Palette.
 func (d *Device) Picture(dst *[Size * Size]uint8) {
 	d.RAM.Picture(dst)
-	if d.secretAge > 1 && d.secretAge <= 1+glitchTicks {
+	if d.glitching() {
 		glitch(dst)
 	}
 }
 
-// glitch rolls every other row left by a pixel and scatters specks in a grid with holes.
+// glitch shifts every other row left by a pixel and scatters specks in a grid with holes.
 func glitch(picture *[Size * Size]uint8) {
 	for y := 0; y < Size; y += 2 {
 		row := picture[y*Size:][:Size]
-		first := row[0]
-		copy(row, row[1:])
-		row[Size-1] = first
+		copy(row, picture[y*Size+1:])
 		for x, c := range row {
 			switch {
 			case y%4 != 0 || x%8 > 1 || (x+1)*(y+13)%19 == 10:

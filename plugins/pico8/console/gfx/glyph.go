@@ -48,26 +48,23 @@ func (d *Device) drawGlyph(c *canvas, g glyph, x, y int) {
 	}
 	left, bottom := x-pad*scaleX, y+g.height*scaleY
 	if p.style.has(styleBackground) {
-		d.underlay(c, box{left, y - pad*scaleY, x + g.width*scaleX, bottom}, r.drawColor(p.background))
+		d.underlay(c, between(left, y-pad*scaleY, x+g.width*scaleX-1, bottom-1), r.drawColor(p.background))
 	}
 	shape := p.style.stencil(g.rows, width, height, pad)
 	if p.outline != 0 {
-		outlineColor := color
-		if p.outlineColor >= 0 {
-			outlineColor = r.drawColor(byte(p.outlineColor))
-		}
 		outline := shape.outline(p.outline)
-		c.stencil(&outline, x, y, outlineColor)
+		c.stencil(&outline, x, y, width*scaleX+1, r.drawColor(p.outlineColor))
 	}
 	if !p.style.has(styleHollow) {
-		c.stencil(&shape, x, y, color)
+		c.stencil(&shape, x, y, width*scaleX, color)
 	}
 	if p.style.has(styleUnderline) {
-		d.underlay(c, sized(left, bottom, g.width+1, 1), color)
+		d.underlay(c, between(left, bottom, left+g.width, bottom), color)
 	}
 }
 
-// underlay paints a background or an underline. Unlike glyphs, these take the fill pattern, on black.
+// underlay paints a background or an underline. Unlike glyphs, these heed
+// the bitplanes and the fill pattern, whose second colour is black.
 func (d *Device) underlay(c *canvas, area box, color byte) {
 	b := brush{canvas: *c}
 	b.dip(&d.RAM, color, 0)
@@ -83,28 +80,26 @@ func (c *canvas) plainGlyph(rows uint64, to box, color byte) {
 	rows >>= (visible.top-to.top)*8 + visible.left - to.left
 	keep := byte(0xff) >> (8 - (visible.right - visible.left))
 	at, shift := wordAt(visible.left)
-	screen, ink, write := c.screen, repeat(color&c.read), repeat(c.write)
+	screen, ink := c.screen, repeat(color)
 	for y := visible.top; y < visible.bottom && rows != 0; y, rows = y+1, rows>>8 {
-		blend(screen, y*rowBytes+at, ink, uint64(nibbles[byte(rows)&keep])<<shift&write)
+		blend(screen, y*rowBytes+at, ink, uint64(nibbles[byte(rows)&keep])<<shift)
 	}
 }
 
 func (s textStyle) stencil(rows uint64, width, height, pad int) (shape stencil) {
 	scaleX, scaleY := s.scale()
-	keep := uint32(1)<<width - 1
 	for y := -pad; y < height; y++ {
 		var row uint32
 		if y >= 0 {
-			row = uint32(rows>>(8*y)) & keep
+			row = uint32(byte(rows >> (8 * y)))
 		}
-		row <<= stencilMargin
 		if scaleX == 2 {
-			row = s.widen(row>>stencilMargin) << stencilMargin
+			row = s.widen(row)
 		}
-		top, copies := stencilMargin+y*scaleY, scaleY
-		for i := range copies {
+		top := stencilMargin + y*scaleY
+		for i := range scaleY {
 			if i == 0 || !s.has(styleStripes) {
-				shape[top+i] = row
+				shape[top+i] = row << stencilMargin
 			}
 			if s.has(styleInvert) {
 				shape[top+i] ^= 1<<(stencilMargin+width*scaleX) - 1<<(stencilMargin-pad*scaleX)
@@ -138,17 +133,17 @@ func (s *stencil) outline(sides byte) (outline stencil) {
 	return outline
 }
 
-// stencil paints a shape with the glyph's corner at (x, y).
-func (c *canvas) stencil(shape *stencil, x, y int, color byte) {
-	to := sized(x-stencilMargin, y-stencilMargin, len(shape), len(shape))
+// stencil paints a shape with the glyph's corner at (x, y), as far as width from there.
+func (c *canvas) stencil(shape *stencil, x, y, width int, color byte) {
+	to := sized(x-stencilMargin, y-stencilMargin, stencilMargin+width, len(shape))
 	visible := to.within(c.clip)
-	ink, write := repeat(color&c.read), repeat(c.write)
+	ink := repeat(color)
 	for left := visible.left; left < visible.right; left += 8 {
 		keep := byte(0xff) >> max(left+8-visible.right, 0)
 		at, shift := wordAt(left)
 		for y := visible.top; y < visible.bottom; y++ {
 			if row := byte(shape[y-to.top]>>(left-to.left)) & keep; row != 0 {
-				blend(c.screen, y*rowBytes+at, ink, uint64(nibbles[row])<<shift&write)
+				blend(c.screen, y*rowBytes+at, ink, uint64(nibbles[row])<<shift)
 			}
 		}
 	}

@@ -105,7 +105,7 @@ func (d *Device) SetTextureBits(bits int) { d.textureBits = bits }
 func (d *Device) Tline(x0, y0, x1, y1 int, t Texture) {
 	r := &d.RAM
 	var s stamp
-	s.load(r)
+	s.load(r, r.sheet())
 	s.loadInk(r)
 	tiles := r.tilemap()
 	w := d.walk(x0, y0, x1, y1)

@@ -14,8 +14,8 @@ type printer struct {
 	metrics      metrics
 	background   byte
 	outline      byte // see stencil.outline
-	outlineColor int  // negative for the pen
-	tab          int  // 0 leaves it to the font
+	outlineColor byte
+	tab          int // 0 leaves it to the font
 	wrapAt       int
 	delay        int // frames after each glyph
 	repeats      int // times that the next character or code is still to run
@@ -52,7 +52,8 @@ func (d *Device) startPrint(x, y int) {
 	*p = printer{}
 	p.x, p.homeX, p.maxX = x, x, x
 	p.y, p.homeY, p.maxY = y, y, y
-	p.lineHeight, p.wrapAt, p.style = noGlyph, Size, stylePadding
+	p.lineHeight, p.wrapAt, p.style = noGlyph, int(r[addrClip+2]), stylePadding
+	p.background = r[addrPen] >> 4
 	if style := textStyle(r[addrTextStyle]); style.has(styleObserved) {
 		p.style = style
 	}
@@ -127,12 +128,12 @@ func (d *Device) put(c *canvas, g glyph) int {
 		y -= excess
 	}
 	d.drawGlyph(c, g, x, y-g.raise)
-	p.lastX, p.lastY, p.lastWidth = p.x, p.y, width
-	p.lineHeight = max(p.lineHeight, height)
-	p.x += width
+	p.lineHeight, p.lastWidth = max(p.lineHeight, height), width
 	if p.decorating {
-		p.x, p.y, p.decorating = p.resumeX, p.resumeY, false
+		p.x, p.y, p.decorating, width = p.resumeX, p.resumeY, false, 0
 	}
+	p.lastX, p.lastY = p.x, p.y
+	p.x += width
 	return p.delay
 }
 

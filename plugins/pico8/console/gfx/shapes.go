@@ -43,7 +43,7 @@ func (d *Device) Pset(x, y int) {
 
 // Rect draws the rectangle that includes two opposite corners.
 func (d *Device) Rect(x0, y0, x1, y1 int, style Style) {
-	d.shape(corners(x0, y0, x1, y1), 0, 0, style)
+	d.shape(d.RAM.corners(x0, y0, x1, y1), 0, 0, style)
 }
 
 // RoundRect draws a rectangle with rounded corners.
@@ -53,6 +53,7 @@ func (d *Device) RoundRect(x, y, w, h, radius int, style Style) {
 	} else {
 		radius = 0
 	}
+	x, y = d.RAM.toScreen(x, y)
 	d.shape(sized(x, y, w, h), radius, radius, style)
 }
 
@@ -63,18 +64,18 @@ func (d *Device) Circle(x, y int, radius fixed.Num, style Style) {
 	if d.RAM.option(optionEvenCircles) && radius&(fixed.One/2) != 0 {
 		diameter++
 	}
+	x, y = d.RAM.toScreen(x, y)
 	d.shape(sized(x-r, y-r, diameter, diameter), r, r, style)
 }
 
 // Oval draws the ellipse in the rectangle that includes two opposite corners.
 func (d *Device) Oval(x0, y0, x1, y1 int, style Style) {
-	d.shape(corners(x0, y0, x1, y1), abs(x1-x0)/2, abs(y1-y0)/2, style)
+	bounds := d.RAM.corners(x0, y0, x1, y1)
+	d.shape(bounds, (bounds.right-bounds.left-1)/2, (bounds.bottom-bounds.top-1)/2, style)
 }
 
 // shape draws a box whose corners are quarters of an ellipse. Every shape is one.
 func (d *Device) shape(bounds box, radiusX, radiusY int, style Style) {
-	x, y := d.RAM.toScreen(bounds.left, bounds.top)
-	bounds = sized(x, y, bounds.right-bounds.left, bounds.bottom-bounds.top)
 	visible := bounds.within(d.RAM.clip())
 	if visible.empty() && style != Inverted {
 		return

@@ -32,6 +32,14 @@ func (r *RAM) Fset(n, flags int) {
 	}
 }
 
+// unchanged copies the sheet, so that a sprite can be drawn over its own source.
+// Inlining keeps the copy on the caller's stack.
+func (d *Device) unchanged(sheet *bitmap) *bitmap {
+	d.work += Size * 4
+	before := *sheet
+	return &before
+}
+
 // Spr draws w by h pixels from the corner of sprite n, as far as the sheet goes.
 func (d *Device) Spr(n, x, y, w, h int, flipX, flipY bool) {
 	r := &d.RAM
@@ -44,7 +52,11 @@ func (d *Device) Spr(n, x, y, w, h int, flipX, flipY bool) {
 	}
 	d.work += area
 	var s stamp
-	if s.load(r); !s.plain {
+	sheet := r.sheet()
+	if sheet == r.screen() {
+		sheet = d.unchanged(sheet)
+	}
+	if s.load(r, sheet); !s.plain {
 		s.loadInk(r)
 	}
 	if w == 8 && h == 8 && !flipX && !flipY {
@@ -66,7 +78,11 @@ func (d *Device) Sspr(across, down Stretch) {
 	r := &d.RAM
 	across.To, down.To = r.toScreen(across.To, down.To)
 	var s stamp
-	s.load(r)
+	sheet := r.sheet()
+	if sheet == r.screen() {
+		sheet = d.unchanged(sheet)
+	}
+	s.load(r, sheet)
 	var columns, rows [Size]uint8
 	left, right := across.sample(&columns, s.clip.left, s.clip.right)
 	top, bottom := down.sample(&rows, s.clip.top, s.clip.bottom)

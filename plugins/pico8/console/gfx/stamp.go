@@ -8,8 +8,8 @@ type stamp struct {
 	sheet *bitmap
 	// plain is the usual state: every colour is itself and only black is transparent.
 	plain bool
-	// singly is set when pixels must go one at a time: under a fill pattern,
-	// or when the sheet is the screen and one pixel may feed the next.
+	// singly is set when pixels must go one at a time: under a fill pattern, or
+	// when the sheet is the screen. In a map, one pixel may then feed the next.
 	singly  bool
 	pattern uint16
 	// ink has, for each colour of the sheet, what to store and, 32 bits higher, its
@@ -17,9 +17,9 @@ type stamp struct {
 	ink [32]uint64
 }
 
-func (s *stamp) load(r *RAM) {
+func (s *stamp) load(r *RAM, sheet *bitmap) {
 	s.canvas.load(r)
-	s.sheet = r.sheet()
+	s.sheet = sheet
 	patterned := r[addrPatternFlags]&patternSprites != 0
 	s.singly = patterned || s.sheet == s.screen
 	s.plain = !s.singly && r[addrBitplanes] == 0xff && *r.palette(DrawPalette) == defaultPalettes[DrawPalette]

@@ -71,7 +71,7 @@ func (d *Device) Map(cellX, cellY, x, y, w, h, layers int) {
 	}
 	d.work += visible.area()
 	var s stamp
-	if s.load(r); !s.plain {
+	if s.load(r, r.sheet()); !s.plain {
 		s.loadInk(r)
 	}
 	x, y = x-cellX*8, y-cellY*8 // where cell (0, 0) would be
