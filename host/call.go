@@ -46,11 +46,16 @@ func (b *backend) invoke(ctx context.Context, in *invocation) *tool.Result {
 	}
 }
 
+// lastStart is when an invocation stops waiting, as too little time is left to work.
+func (h *Host) lastStart(in *invocation) time.Time {
+	return in.began.Add(h.config.limits.work * 9 / 10)
+}
+
 // route finds the process and the session for an invocation, waiting out a
 // restart and that session's restore.
 func (b *backend) route(ctx context.Context, in *invocation) (p *process, sessionID string, err error) {
 	h := b.host
-	deadline := in.began.Add(h.config.limits.work * 3 / 4)
+	deadline := h.lastStart(in)
 	if !in.onSession {
 		// It may list the sessions, so it waits for them all, but not for long.
 		h.await(ctx, in.began.Add(h.config.limits.work/4), func() bool { return b.nextToRestore(b.live()) == nil })

@@ -203,3 +203,46 @@ func BenchmarkCall(b *testing.B) {
 		})
 	}
 }
+
+func TestCallsSentTogetherRunInOrder(t *testing.T) {
+	t.Parallel()
+	const calls = 200
+	transport := pipes(t, startHost(t, Config{}))
+	replies := json.NewDecoder(transport.Reader)
+	send := func(id int, method, params string) {
+		fmt.Fprintf(transport.Writer, `{"jsonrpc":"2.0","id":%d,"method":%q,"params":%s}`+"\n", id, method, params)
+	}
+	var reply struct {
+		ID     int
+		Result struct{ Content []struct{ Text string } }
+	}
+	receive := func() {
+		if err := replies.Decode(&reply); err != nil {
+			t.Fatal(err)
+		}
+	}
+	send(-2, "initialize", `{"protocolVersion":"2025-06-18","capabilities":{}}`)
+	receive()
+	send(-1, "tools/call", `{"name":"toy_open"}`)
+	receive()
+	go func() {
+		for id := 1; id <= calls; id++ {
+			send(id, "tools/call", `{"name":"toy_add","arguments":{"n":1,"session_id":`+[]string{`"s1"`, "null"}[id%2]+`}}`)
+		}
+	}()
+	for range calls {
+		if receive(); decodeAnswer(reply.Result.Content[0].Text).Sum != reply.ID {
+			t.Fatalf("call %d got %s", reply.ID, reply.Result.Content[0].Text)
+		}
+	}
+}
+
+func TestCallThatNeverGetsItsTurnChangesNothing(t *testing.T) {
+	t.Parallel()
+	a := stdioAgent(t, startHost(t, limitsWith(func(l *limits) { l.work = 500 * time.Millisecond })))
+	a.call("toy_open", nil)
+	end := a.begin(args{"millis": 1500, "ask": 30_000})
+	a.refused("toy_add", args{"n": 1}, "session s1 was busy with an earlier call, so nothing was done")
+	end()
+	equal(t, "sum", a.call("toy_add", nil).Sum, 0)
+}

@@ -27,7 +27,7 @@ const TokenVariable = "PLAYHEAD_TOKEN"
 // launch starts the plugin, and returns once it can take calls.
 func (b *backend) launch() (*process, error) {
 	h := b.host
-	cmd := exec.Command(b.Path, b.Args...) //nolint:noctx // the supervisor ends it
+	cmd := exec.Command(b.Path, b.Args...)
 	p := &process{backend: b, child: child.New(cmd, h.config.Log), ended: make(chan struct{})}
 
 	ctx, cancel := context.WithTimeoutCause(h.ctx, h.config.limits.start,

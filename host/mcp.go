@@ -24,13 +24,15 @@ type endpoint struct {
 	server *mcp.Server
 	// remote is for HTTP, where clients may have no identity, or fall silent.
 	remote bool
+	// admitted is called as each call takes its place in line.
+	admitted func()
 	// bySession is guarded by Host.mu.
 	bySession map[*mcp.ServerSession]*client
 	requests  openRequests
 }
 
 func (h *Host) newEndpoint(remote bool) *endpoint {
-	e := &endpoint{Host: h, remote: remote, bySession: map[*mcp.ServerSession]*client{}}
+	e := &endpoint{Host: h, remote: remote, admitted: func() {}, bySession: map[*mcp.ServerSession]*client{}}
 	e.server = mcp.NewServer(&mcp.Implementation{Name: serverName, Title: "Playhead", Version: h.config.Version}, &mcp.ServerOptions{
 		Instructions:            h.instructions(),
 		Capabilities:            &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{}},
@@ -82,12 +84,19 @@ func (e *endpoint) callTool(ctx context.Context, b *backend, t offer, request *m
 	if c != nil {
 		in.client = c.id
 	}
+	if t.onSession {
+		in.sessionID = namedSession(in.arguments)
+	}
+	turn := b.takeTurn(in)
+	defer turn.end()
+	e.admitted()
+
 	var known bool
 	if in.root, known = e.rootOf(ctx, c, request); !known {
 		return askForRoots()
 	}
-	if t.onSession {
-		in.sessionID = namedSession(in.arguments)
+	if err := turn.wait(ctx, e.lastStart(in)); err != nil {
+		return toMCP(tool.Refusal(err))
 	}
 	if token := request.Params.GetProgressToken(); token != nil {
 		in.onProgress = func(progress *pluginpb.Progress) {

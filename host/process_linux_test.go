@@ -55,7 +55,7 @@ func hostProcess(t *testing.T, temp string) (agent, *exec.Cmd) {
 
 // shortFolder is a temporary folder with room in its path for a socket.
 func shortFolder(t *testing.T) string {
-	folder, err := os.MkdirTemp("/tmp", "host") //nolint:usetesting // the test's own is too long
+	folder, err := os.MkdirTemp("/tmp", "host")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -84,15 +84,17 @@ func TestNothingOutlivesTheHost(t *testing.T) {
 			}
 			a.call("toy_open", args{"path": scratch})
 			pid, grandchild := a.call("toy_info", nil).Pid, a.call("toy_do", args{"what": "spawn"}).Pid
+			foreign := a.call("foreign_info", nil).Pid
 			if how.frozen {
 				freeze(t, pid)
+				freeze(t, foreign)
 			}
 			if how.killed {
 				kill(t, cmd.Process.Pid)
 			} else if err := a.Close(); err != nil {
 				t.Errorf("the host did not exit cleanly when its input closed: %v", err)
 			}
-			eventually(t, "all three are gone", func() bool { return state(cmd.Process.Pid)+state(pid)+state(grandchild) == "" })
+			eventually(t, "all are gone", func() bool { return state(cmd.Process.Pid)+state(foreign)+state(pid)+state(grandchild) == "" })
 			wantEmpty(t, temp)
 		})
 	}

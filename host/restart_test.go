@@ -19,7 +19,7 @@ func TestKilledPluginLosesNothingThatWasAnswered(t *testing.T) {
 	a.call("toy_open", nil)
 	for round := 1; round <= 4; round++ {
 		pid := a.call("toy_info", nil).Pid
-		end := a.begin(args{})
+		end := a.begin(args{"session_id": "another"})
 		// A long entry is still on its way when the short result has arrived.
 		equal(t, "sum", a.call("toy_add", args{"n": 1, "padding": 2 << 20}).Sum, round)
 		kill(t, pid)

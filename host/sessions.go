@@ -24,6 +24,8 @@ type session struct {
 	entries [][]byte
 	status  *pluginpb.Status
 	used    time.Time
+	// lastTurn is closed when the latest call for it is over.
+	lastTurn <-chan struct{}
 
 	telling  sync.Mutex // keeps what the plugin is told of it in order; taken before Host.mu
 	watchers int

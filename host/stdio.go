@@ -20,6 +20,8 @@ const (
 	maxMessage = 4 << 20
 	// lastAnswersTime is how long calls get to answer once the input has ended.
 	lastAnswersTime = time.Second
+	// admitTime bounds the wait for a call that go-sdk drops, as with a repeated id.
+	admitTime = time.Second
 )
 
 // ServeStdio serves one client, a message a line, until input or ctx ends.
@@ -27,7 +29,9 @@ func (h *Host) ServeStdio(ctx context.Context, input io.Reader, output io.Writer
 	conn := &lineConn{output: output, incoming: make(chan jsonrpc.Message), closed: make(chan struct{}), owed: map[jsonrpc.ID]bool{}}
 	defer context.AfterFunc(ctx, func() { _ = conn.Close() })()
 	go conn.readLines(input)
-	session, err := h.newEndpoint(false).server.Connect(context.WithoutCancel(ctx), conn, nil)
+	e := h.newEndpoint(false)
+	e.admitted = conn.admit
+	session, err := e.server.Connect(context.WithoutCancel(ctx), conn, nil)
 	if err != nil {
 		return err
 	}
@@ -48,6 +52,10 @@ type lineConn struct {
 	mu sync.Mutex
 	// owed holds the calls without an answer; false marks one that wants none.
 	owed map[jsonrpc.ID]bool
+	// entering is the tool call on its way to a place in line, and entered is
+	// closed when it has one. go-sdk would let the next call race it there.
+	entering jsonrpc.ID
+	entered  chan struct{}
 }
 
 func (c *lineConn) readLines(input io.Reader) {
@@ -55,12 +63,8 @@ func (c *lineConn) readLines(input io.Reader) {
 	reader := bufio.NewReader(input)
 	for {
 		line, err := readLine(reader)
-		if message := c.decode(line); message != nil {
-			select {
-			case c.incoming <- message:
-			case <-c.closed:
-				return
-			}
+		if message := c.decode(line); message != nil && !c.deliver(message) {
+			return
 		}
 		if err != nil {
 			break
@@ -105,12 +109,47 @@ func (c *lineConn) decode(line []byte) jsonrpc.Message {
 		c.refuse(sent.ID, jsonrpc.CodeInvalidRequest, "invalid request: the line is not one JSON-RPC 2.0 message")
 		return nil
 	}
+	return message
+}
+
+// deliver hands a message to go-sdk. It reports false if the connection closed.
+func (c *lineConn) deliver(message jsonrpc.Message) bool {
+	var entered chan struct{}
 	if request, ok := message.(*jsonrpc.Request); ok && request.IsCall() {
 		c.mu.Lock()
 		c.owed[request.ID] = true
+		if request.Method == "tools/call" {
+			entered = make(chan struct{})
+			c.entering, c.entered = request.ID, entered
+		}
 		c.mu.Unlock()
 	}
-	return message
+	select {
+	case c.incoming <- message:
+	case <-c.closed:
+		return false
+	}
+	if entered != nil {
+		select {
+		case <-entered:
+		case <-time.After(admitTime):
+		}
+	}
+	return true
+}
+
+// admit lets the message after a tool call be read.
+func (c *lineConn) admit() {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.admitLocked()
+}
+
+func (c *lineConn) admitLocked() {
+	if c.entered != nil {
+		close(c.entered)
+		c.entered = nil
+	}
 }
 
 func (c *lineConn) refuse(id json.RawMessage, code int64, reason string) {
@@ -151,6 +190,9 @@ func (c *lineConn) Write(_ context.Context, message jsonrpc.Message) error {
 		c.mu.Lock()
 		wanted, known := c.owed[response.ID]
 		delete(c.owed, response.ID)
+		if response.ID == c.entering {
+			c.admitLocked() // it was answered without joining a line
+		}
 		c.mu.Unlock()
 		if known && !wanted {
 			return nil

@@ -32,8 +32,10 @@ func TestMain(m *testing.M) {
 		sdk.Serve(toyBackend("toy", true))
 	case "live":
 		sdk.Serve(toyBackend("live", false))
+	case "foreign":
+		serveForeign()
 	case "host":
-		h, err := Start(Config{Plugins: []Plugin{testPlugin("toy")}})
+		h, err := Start(Config{Plugins: []Plugin{testPlugin("toy"), testPlugin("foreign")}})
 		if err != nil {
 			panic(err)
 		}
@@ -164,7 +166,7 @@ func restoreToy(_ context.Context, s *toySession, entries [][]byte) (sum int, er
 
 func waitInToy(ctx context.Context, call *tool.Call, args waitArgs) (*tool.Result, error) {
 	_ = os.WriteFile(args.Started, nil, 0o600)
-	defer os.WriteFile(args.Stopped, nil, 0o600)
+	defer func() { _ = os.WriteFile(args.Stopped, nil, 0o600) }()
 	end := time.Now().Add(time.Duration(args.Millis) * time.Millisecond)
 	spin := func() {
 		for time.Now().Before(end) {
@@ -199,7 +201,7 @@ func misbehave(_ context.Context, _ *tool.Call, args doArgs) (*tool.Result, erro
 		go panic("in a goroutine")
 		select {}
 	case "read":
-		go os.Stdin.Read(make([]byte, 1<<16))
+		go func() { _, _ = os.Stdin.Read(make([]byte, 1<<16)) }()
 	case "shout":
 		line := strings.Repeat("x", 1<<20)
 		fmt.Fprint(rawStdout, line)

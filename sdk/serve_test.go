@@ -20,7 +20,7 @@ func TestOnlyTheSecretOpensAPlugin(t *testing.T) {
 	}
 	server := grpc.NewServer(serverOptions("right")...)
 	pluginpb.RegisterBackendServer(server, newService(&Backend{Name: "toy"}))
-	go server.Serve(listener)
+	go func() { _ = server.Serve(listener) }()
 	defer server.Stop()
 	conn, err := grpc.NewClient(listener.Addr().String(), grpc.WithTransportCredentials(insecure.NewCredentials()))
 	if err != nil {
