@@ -1,0 +1,186 @@
+version: "2"
+
+run:
+  tests: true
+
+formatters:
+  enable:
+    - gofmt
+
+issues:
+  max-issues-per-linter: 0
+  max-same-issues: 0
+
+linters:
+  # errcheck, govet, ineffassign, staticcheck and unused
+  default: standard
+  enable:
+    - bodyclose
+    - copyloopvar
+    - depguard
+    - durationcheck
+    - errorlint
+    - intrange
+    - nilnesserr
+    - nolintlint
+    - reassign
+    - unconvert
+    - usestdlibvars
+    - wastedassign
+
+  exclusions:
+    presets:
+      - std-error-handling
+    rules:
+      # MCP has deprecated roots, but clients still say where their project is that way.
+      - linters: [staticcheck]
+        text: the roots feature is deprecated
+
+  settings:
+    nolintlint:
+      require-explanation: true
+      require-specific: true
+
+    # Which of this module's packages each part may import. "$" ends an exact
+    # name. Where "!$test" stands, tests may also import the host, to run in it.
+    depguard:
+      rules:
+        host:
+          list-mode: lax
+          files:
+            - "${config-path}/host/**"
+          allow:
+            - github.com/playhead-dev/playhead/sdk$
+            - github.com/playhead-dev/playhead/sdk/tool
+            - github.com/playhead-dev/playhead/sdk/pluginpb
+            - github.com/playhead-dev/playhead/host
+          deny:
+            - pkg: github.com/playhead-dev/playhead
+              desc: the host knows only the SDK, never an engine
+        viewer:
+          list-mode: lax
+          files:
+            - "${config-path}/viewer/**"
+            - "!$test"
+          allow:
+            - github.com/playhead-dev/playhead/sdk$
+            - github.com/playhead-dev/playhead/sdk/tool
+            - github.com/playhead-dev/playhead/sdk/pluginpb
+            - github.com/playhead-dev/playhead/viewer
+          deny:
+            - pkg: github.com/playhead-dev/playhead
+              desc: the viewer knows only the SDK, never an engine
+        tool:
+          list-mode: lax
+          files:
+            - "${config-path}/sdk/tool/**"
+          allow:
+            - github.com/playhead-dev/playhead/sdk/tool
+          deny:
+            - pkg: github.com/playhead-dev/playhead
+              desc: sdk/tool stands alone
+            - pkg: github.com/hashicorp
+              desc: games embed this package
+            - pkg: google.golang.org
+              desc: games embed this package
+        sdk:
+          list-mode: lax
+          files:
+            - "${config-path}/sdk/*.go"
+            - "${config-path}/sdk/pluginpb/**"
+          allow:
+            - github.com/playhead-dev/playhead/sdk$
+            - github.com/playhead-dev/playhead/sdk/tool
+            - github.com/playhead-dev/playhead/sdk/pluginpb
+          deny:
+            - pkg: github.com/playhead-dev/playhead
+              desc: the SDK imports only sdk/tool and its protocol
+        sdk-extensions:
+          list-mode: lax
+          files:
+            - "${config-path}/sdk/lockstep/**"
+            - "${config-path}/sdk/sdktest/**"
+            - "!$test"
+          allow:
+            - github.com/playhead-dev/playhead/sdk
+          deny:
+            - pkg: github.com/playhead-dev/playhead
+              desc: this imports only the SDK
+        pico8:
+          list-mode: lax
+          files:
+            - "${config-path}/plugins/pico8/*.go"
+            - "${config-path}/plugins/pico8/demo/**"
+            - "!$test"
+          allow:
+            - github.com/playhead-dev/playhead/sdk
+            - github.com/playhead-dev/playhead/plugins/pico8
+          deny:
+            - pkg: github.com/playhead-dev/playhead
+              desc: a built-in plugin uses only what anyone's can
+        cart:
+          list-mode: lax
+          files:
+            - "${config-path}/plugins/pico8/cart/**"
+          allow:
+            - github.com/playhead-dev/playhead/plugins/pico8/cart
+          deny:
+            - pkg: github.com/playhead-dev/playhead
+              desc: the cart reader stands alone
+        lua:
+          list-mode: lax
+          files:
+            - "${config-path}/plugins/pico8/lua/**"
+          allow:
+            - github.com/playhead-dev/playhead/plugins/pico8/lua
+          deny:
+            - pkg: github.com/playhead-dev/playhead
+              desc: the language stands alone
+        console:
+          list-mode: lax
+          files:
+            - "${config-path}/plugins/pico8/console/**"
+          allow:
+            - github.com/playhead-dev/playhead/plugins/pico8/cart
+            - github.com/playhead-dev/playhead/plugins/pico8/console
+            - github.com/playhead-dev/playhead/plugins/pico8/lua
+          deny:
+            - pkg: github.com/playhead-dev/playhead
+              desc: the console imports only cart and lua
+        official:
+          list-mode: lax
+          files:
+            - "${config-path}/plugins/pico8/official/**"
+          allow:
+            - github.com/playhead-dev/playhead/plugins/pico8/cart
+            - github.com/playhead-dev/playhead/plugins/pico8/console
+            - github.com/playhead-dev/playhead/plugins/pico8/lua
+            - github.com/playhead-dev/playhead/plugins/pico8/official
+          deny:
+            - pkg: github.com/playhead-dev/playhead
+              desc: the official engine imports only cart, lua and console
+        okinawa:
+          list-mode: lax
+          files:
+            - "${config-path}/plugins/okinawa/*.go"
+            - "!$test"
+          allow:
+            - github.com/playhead-dev/playhead/sdk
+            - github.com/playhead-dev/playhead/plugins/okinawa
+          deny:
+            - pkg: github.com/playhead-dev/playhead
+              desc: a built-in plugin uses only what anyone's can
+        inapp:
+          list-mode: lax
+          files:
+            - "${config-path}/plugins/okinawa/inapp/**"
+          allow:
+            - github.com/playhead-dev/playhead/sdk/tool
+            - github.com/playhead-dev/playhead/plugins/okinawa/inapp
+          deny:
+            - pkg: github.com/playhead-dev/playhead
+              desc: the in-app library imports only sdk/tool
+            - pkg: github.com/hashicorp
+              desc: games embed this package
+            - pkg: google.golang.org
+              desc: games embed this package
