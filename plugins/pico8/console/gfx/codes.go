@@ -61,8 +61,9 @@ func (d *Device) control(c *canvas, code byte, text []byte) (pause Pause) {
 		d.newline(c)
 	case '\v':
 		offset := p.number(text)
-		p.resumeX, p.resumeY, p.decorating = p.x, p.y, true
-		p.x, p.y = p.lastX+offset%4-2, p.lastY+offset/4-8
+		p.x, p.lastX = p.lastX+offset%4-2, p.x
+		p.y, p.lastY = p.lastY+offset/4-8, p.y
+		p.decorating = true
 	case '\f':
 		d.RAM[addrPen] = byte(p.number(text))
 	case '\r':
@@ -106,7 +107,7 @@ func (d *Device) nextTabStop() int {
 
 // switches are the attributes that \^ turns on and \^- turns off.
 var switches = [256]textStyle{
-	'w': styleWide, 't': styleTall, '=': styleStripes, 'p': styleWide | styleTall | styleStripes,
+	'w': styleWide, 't': styleTall, '=': styleStripes, 'p': stylePinball,
 	'i': styleInvert, 'b': stylePadding, '#': styleBackground, 'u': styleUnderline, '$': styleWrap,
 }
 

@@ -8,8 +8,9 @@ type Device struct {
 	RAM RAM
 
 	printer     printer
-	textureBits int // of fraction in tline's coordinates; 0 is the default
-	secretAge   int // see Flip
+	cursor      [4]int // see cursorAt
+	textureBits int    // of fraction in tline's coordinates; 0 is the default
+	secretAge   int    // see Flip
 	cells       image.Rectangle
 	cellsStale  bool // cells is of an earlier frame
 	work        int
@@ -28,7 +29,8 @@ func (d *Device) ResetDrawState() {
 	r[addrBitplanes] = 0xff
 }
 
-// Flip passes from a frame that has been shown to the next, for a cart that runs at fps.
+// Flip ends a frame of a cart that runs at fps. Call it wherever PICO-8 shows the
+// screen, the entry to the main loop included, and before asking for that Picture.
 func (d *Device) Flip(fps int) {
 	d.cellsStale = true
 	d.ageSecret(60 / fps)

@@ -4,17 +4,15 @@ package gfx
 // frame, and then shakes the picture for this many sixtieths of a second.
 const glitchTicks = 8
 
-// ageSecret counts d.secretAge from 1 after that first frame until the glitch is over.
+// ageSecret counts d.secretAge from 1 at that first frame until the glitch is over.
 func (d *Device) ageSecret(ticks int) {
 	switch {
 	case d.secretAge == 0 && d.RAM.showsSecret():
 		d.secretAge = 1
-	case d.glitching():
+	case d.secretAge > 0 && d.secretAge <= 1+glitchTicks:
 		d.secretAge += ticks
 	}
 }
-
-func (d *Device) glitching() bool { return d.secretAge > 0 && d.secretAge <= glitchTicks }
 
 func (r *RAM) showsSecret() bool {
 	hasSecret := func(which int) bool {
@@ -28,13 +26,14 @@ func (r *RAM) showsSecret() bool {
 // Picture writes what the display shows, row by row, as indices into Palette.
 func (d *Device) Picture(dst *[Size * Size]uint8) {
 	d.RAM.Picture(dst)
-	if d.glitching() {
+	if d.secretAge > 1 && d.secretAge <= 1+glitchTicks {
 		glitch(dst)
 	}
 }
 
 // glitch shifts every other row left by a pixel and scatters specks in a grid with holes.
 func glitch(picture *[Size * Size]uint8) {
+	corner := picture[0]
 	for y := 0; y < Size; y += 2 {
 		row := picture[y*Size:][:Size]
 		copy(row, picture[y*Size+1:])
@@ -48,4 +47,5 @@ func glitch(picture *[Size * Size]uint8) {
 			}
 		}
 	}
+	picture[Size-1] = corner // the other rows end with the start of the row below
 }

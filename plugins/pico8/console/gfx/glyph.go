@@ -12,6 +12,7 @@ const (
 	styleInvert
 	styleStripes
 	styleCustomFont
+	stylePinball // wide and tall, with stripes both ways
 	styleUnderline
 	styleWrap
 	styleHollow // only the outline is drawn
@@ -20,6 +21,9 @@ const (
 func (s textStyle) has(bit textStyle) bool { return s&bit != 0 }
 
 func (s textStyle) scale() (x, y int) {
+	if s.has(stylePinball) {
+		return 2, 2
+	}
 	return 1 + int(s&styleWide/styleWide), 1 + int(s&styleTall/styleTall)
 }
 
@@ -98,7 +102,7 @@ func (s textStyle) stencil(rows uint64, width, height, pad int) (shape stencil) 
 		}
 		top := stencilMargin + y*scaleY
 		for i := range scaleY {
-			if i == 0 || !s.has(styleStripes) {
+			if i == 0 || !s.has(styleStripes|stylePinball) {
 				shape[top+i] = row << stencilMargin
 			}
 			if s.has(styleInvert) {
@@ -109,12 +113,12 @@ func (s textStyle) stencil(rows uint64, width, height, pad int) (shape stencil) 
 	return shape
 }
 
-// widen doubles each of eight bits; stripes keep the right one of a pair.
+// widen doubles each of eight bits; upright stripes keep the right one of a pair.
 func (s textStyle) widen(row uint32) uint32 {
 	row = (row | row<<4) & 0x0f0f
 	row = (row | row<<2) & 0x3333
 	row = (row | row<<1) & 0x5555
-	if s.has(styleStripes) {
+	if s.has(stylePinball) || s.has(styleStripes) && !s.has(styleTall) {
 		return row << 1
 	}
 	return row | row<<1

@@ -20,10 +20,9 @@ type printer struct {
 	delay        int // frames after each glyph
 	repeats      int // times that the next character or code is still to run
 
-	// The last glyph, for backspace and decoration.
+	// The last glyph, for backspace and decoration. While decorating, the position is the one to go back to.
 	lastX, lastY, lastWidth int
 	decorating              bool
-	resumeX, resumeY        int
 }
 
 const noGlyph = -1
@@ -37,7 +36,7 @@ type Pause struct {
 // StartPrint begins a print at the cursor, which scrolls the screen at its foot.
 func (d *Device) StartPrint() {
 	d.startPrint(d.Cursor())
-	d.printer.homeX = int(d.RAM[addrHomeX])
+	d.printer.homeX = d.cursorAt(addrHomeX)
 	d.printer.scrolls = !d.RAM.option(optionNoScroll)
 }
 
@@ -102,7 +101,8 @@ func (d *Device) Print(text []byte) (pause Pause, done bool) {
 func (d *Device) PrintExtent() (x, y int) { return d.printer.maxX, d.printer.maxY }
 
 func (d *Device) storeCursor() {
-	d.RAM[addrCursor], d.RAM[addrCursor+1] = byte(d.printer.x), byte(d.printer.y)
+	d.setCursorAt(addrCursor, d.printer.x)
+	d.setCursorAt(addrCursor+1, d.printer.y)
 }
 
 // read takes a character. Every text ends in a newline, which a code's argument can swallow.
@@ -119,8 +119,11 @@ func (d *Device) put(c *canvas, g glyph) int {
 	p := &d.printer
 	scaleX, scaleY := p.style.scale()
 	width, height := g.width*scaleX, g.height*scaleY
-	if p.style.has(styleWrap) && p.x+width > p.wrapAt {
-		d.newline(c)
+	if p.style.has(styleWrap) && p.x+(g.width-g.adjust)*scaleX > p.wrapAt {
+		p.nextLine()
+	}
+	if !p.decorating {
+		p.lastX, p.lastY = p.x, p.y
 	}
 	x, y := d.RAM.toScreen(p.x+p.metrics.offsetX, p.y+p.metrics.offsetY)
 	if excess := y + height - Size; p.scrolls && excess > 0 {
@@ -129,21 +132,23 @@ func (d *Device) put(c *canvas, g glyph) int {
 	}
 	d.drawGlyph(c, g, x, y-g.raise)
 	p.lineHeight, p.lastWidth = max(p.lineHeight, height), width
-	if p.decorating {
-		p.x, p.y, p.decorating, width = p.resumeX, p.resumeY, false, 0
+	if p.x += width; p.decorating {
+		p.x, p.y, p.decorating = p.lastX, p.lastY, false
 	}
-	p.lastX, p.lastY = p.x, p.y
-	p.x += width
 	return p.delay
+}
+
+func (p *printer) nextLine() {
+	if p.lineHeight == noGlyph {
+		p.lineHeight = p.metrics.height
+	}
+	p.x, p.y, p.lineHeight = p.homeX, p.y+p.lineHeight, noGlyph
 }
 
 func (d *Device) newline(c *canvas) {
 	const scrollStep = 6
 	p := &d.printer
-	if p.lineHeight == noGlyph {
-		p.lineHeight = p.metrics.height
-	}
-	p.x, p.y, p.lineHeight = p.homeX, p.y+p.lineHeight, noGlyph
+	p.nextLine()
 	if _, y := d.RAM.toScreen(0, p.y); p.scrolls && y > Size-scrollStep {
 		d.scroll(c, scrollStep)
 	}

@@ -58,12 +58,24 @@ func (d *Device) SetPattern(pattern fixed.Num) (old fixed.Num) {
 }
 
 // Cursor returns where the next print without a position starts.
-func (d *Device) Cursor() (x, y int) { return int(d.RAM[addrCursor]), int(d.RAM[addrCursor+1]) }
+func (d *Device) Cursor() (x, y int) { return d.cursorAt(addrCursor), d.cursorAt(addrCursor + 1) }
 
 // SetCursor moves the text cursor and the margin that a new line returns to.
 func (d *Device) SetCursor(x, y int) {
-	d.RAM[addrHomeX], d.RAM[addrCursor], d.RAM[addrCursor+1] = byte(x), byte(x), byte(y)
+	d.setCursorAt(addrHomeX, x)
+	d.setCursorAt(addrCursor, x)
+	d.setCursorAt(addrCursor+1, y)
 }
+
+// cursorAt reads a coordinate of the cursor. RAM has only its low byte, which is all of it once poked.
+func (d *Device) cursorAt(addr int) int {
+	if whole := d.cursor[addr-addrHomeX]; byte(whole) == d.RAM[addr] {
+		return whole
+	}
+	return int(d.RAM[addr])
+}
+
+func (d *Device) setCursorAt(addr, v int) { d.cursor[addr-addrHomeX], d.RAM[addr] = v, byte(v) }
 
 // Camera returns the offset that is taken from every position.
 func (d *Device) Camera() (x, y int) { return d.RAM.point(addrCamera) }
