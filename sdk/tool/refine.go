@@ -35,6 +35,11 @@ func Help(path, text string) Refinement {
 	return refine(path, func(_, p *param) { p.help = text })
 }
 
+// Rename changes an argument's name. Later refinements use the new one.
+func Rename(path, name string) Refinement {
+	return refine(path, func(_, p *param) { p.name = name })
+}
+
 // Omit takes an argument out of the tool. Its field keeps the zero value.
 func Omit(path string) Refinement {
 	return refine(path, func(parent, p *param) {

@@ -5,7 +5,7 @@ import (
 	"github.com/playhead-dev/playhead/plugins/pico8/lua"
 )
 
-func (c *Console) soundRAM() *[memorySize]byte { return (*[memorySize]byte)(&c.RAM) }
+func (c *Console) soundRAM() *[MemorySize]byte { return (*[MemorySize]byte)(&c.RAM) }
 
 func (c *Console) soundFunctions() functions { return functions{"sfx": c.sfx, "music": c.music} }
 

@@ -121,6 +121,9 @@ func (c *Console) State() State {
 // FPS returns the frames in a second of the cart's time.
 func (c *Console) FPS() int { return c.fps }
 
+// MaxTokens is the size of the largest cart that PICO-8 starts. This console has no such limit.
+const MaxTokens = 8192
+
 // Tokens returns the size of the running cart's code, as PICO-8 counts it.
 func (c *Console) Tokens() int { return c.program.tokens }
 
@@ -146,13 +149,16 @@ func (c *Console) Restore(from *Snapshot) {
 	c.vm.Restore(&from.lua)
 }
 
+// observerBudget is how many instructions a look at the game may take. One call can ask for dozens.
+const observerBudget = lua.DefaultBudget / 20
+
 // aside does work on a throwaway copy of the console, which says nothing to the outside.
 func (c *Console) aside(work func()) {
 	c.Save(&c.scratch)
 	output := c.output
 	c.output = silence{}
 	defer func() {
-		c.output = output
+		c.output, c.vm.Budget = output, lua.DefaultBudget
 		c.Restore(&c.scratch)
 	}()
 	work()

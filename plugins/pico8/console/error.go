@@ -1,6 +1,7 @@
 package console
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 
@@ -25,14 +26,26 @@ type Call struct {
 	cart.Location
 }
 
-// StackEnds is how many calls an error keeps from each end of its stack.
-const StackEnds = 10
+// stackEnds is how many calls an error keeps from each end of its stack.
+const stackEnds = 10
 
 func (e *Error) Error() string {
 	if e.File == "" {
 		return e.Message
 	}
 	return fmt.Sprintf("%s:%d: %s", e.File, e.Line, e.Message)
+}
+
+// StackLines words the stack, a call to a line.
+func (e *Error) StackLines() []string {
+	lines := []string{}
+	for i, call := range e.Stack {
+		if i == stackEnds && e.Omitted > 0 {
+			lines = append(lines, fmt.Sprintf("(%d more calls)", e.Omitted))
+		}
+		lines = append(lines, fmt.Sprintf("%s (%s:%d)", cmp.Or(call.Function, "anonymous function"), call.File, call.Line))
+	}
+	return lines
 }
 
 // Failure returns the error of a console that has [Failed], and otherwise nil.
@@ -55,7 +68,7 @@ func (p *program) explain(err error) *Error {
 	}
 	explained.Location = p.Locate(failure.Stack[0].Line)
 	for i, call := range failure.Stack {
-		if i < StackEnds || i >= len(failure.Stack)-StackEnds {
+		if i < stackEnds || i >= len(failure.Stack)-stackEnds {
 			explained.Stack = append(explained.Stack, Call{toUTF8(call.Function), p.Locate(call.Line)})
 		} else {
 			explained.Omitted++

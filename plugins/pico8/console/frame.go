@@ -1,7 +1,6 @@
 package console
 
 import (
-	"github.com/playhead-dev/playhead/plugins/pico8/console/gfx"
 	"github.com/playhead-dev/playhead/plugins/pico8/lua"
 	"github.com/playhead-dev/playhead/plugins/pico8/lua/fixed"
 )
@@ -45,21 +44,6 @@ func (c *Console) runFrame() {
 		}
 	}
 	c.vm.Budget = lua.DefaultBudget
-}
-
-// Picture writes what the display shows, as indices into [gfx.Palette]. Before the first frame has
-// drawn anything, that is what its _draw would draw now.
-func (c *Console) Picture(into *[gfx.Size * gfx.Size]uint8) {
-	c.RAM.Picture(into)
-	if !c.undrawn || c.State() != Ready {
-		return
-	}
-	c.aside(func() {
-		c.previewing = true
-		if c.vm.Run() == lua.Suspended {
-			c.RAM.Picture(into)
-		}
-	})
 }
 
 func (c *Console) frameFunctions() functions {

@@ -5,10 +5,10 @@ import (
 	"github.com/playhead-dev/playhead/plugins/pico8/lua/fixed"
 )
 
-const (
-	memorySize = 0x10000
-	addrRandom = 0x5f44
-)
+// MemorySize is the number of addresses.
+const MemorySize = 0x10000
+
+const addrRandom = 0x5f44
 
 // Peek returns the byte that a cart finds at an address, which wraps round.
 func (c *Console) Peek(addr int) byte { return c.RAM[c.RAM.Resolve(addr&0xffff)] }
@@ -36,7 +36,7 @@ func (c *Console) poke(addr, width int, n fixed.Num) {
 
 // span returns memory as one slice, or nil when it wraps round or is remapped.
 func (c *Console) span(addr, length int) []byte {
-	if addr &= 0xffff; addr+length <= memorySize && !c.RAM.Remapped() {
+	if addr &= 0xffff; addr+length <= MemorySize && !c.RAM.Remapped() {
 		return c.RAM[addr : addr+length]
 	}
 	return nil

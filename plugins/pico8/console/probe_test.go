@@ -76,10 +76,10 @@ func bootFile(t testing.TB, path string, seed int) (*Console, *transcript) {
 }
 
 func checksum(c *Console) string {
-	var pixels [gfx.Size * gfx.Size]uint8
-	c.Picture(&pixels)
-	rgb := make([]byte, 0, 3*len(pixels))
-	for _, index := range pixels {
+	screen := NewScreen()
+	c.Picture(screen)
+	rgb := make([]byte, 0, 3*len(screen.Pix))
+	for _, index := range screen.Pix {
 		color := gfx.Palette[index]
 		rgb = append(rgb, color.R, color.G, color.B)
 	}

@@ -19,7 +19,8 @@ type floor struct {
 const evalMemory = 8 << 20
 
 // Eval runs an expression, or else statements, on top of the stopped program, and returns the
-// values, which stay good until the machine runs or is restored. Names mean what [VM.Lookup] says.
+// values, which stay good until the machine runs or is restored. Names mean what [VM.Lookup] says,
+// and a.1 means a[1].
 //
 // The program can go on afterwards, but even code that assigns nothing has used the heap: restore a
 // snapshot to leave no trace. The error is a [*syntax.Error] or an [*Error].
@@ -30,7 +31,7 @@ func (vm *VM) Eval(text []byte, isExpression bool) ([]Value, error) {
 		return slices.IndexFunc(locals, func(l Local) bool { return l.Name == name })
 	}
 	chunk, err := bytecode.Compile(syntax.Source{
-		Text: text, IsExpression: isExpression,
+		Text: text, IsExpression: isExpression, DottedIndexes: true,
 		IsPredeclared: func(name string) bool {
 			_, isStatic := scope[name]
 			return isStatic || localNamed(name) >= 0

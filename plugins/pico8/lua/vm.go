@@ -164,8 +164,16 @@ func (vm *VM) run(budget int) {
 			vm.collect()
 		}
 		if vm.status == running && vm.fuel < 0 {
-			vm.abort(fmt.Sprintf("the frame never ends: no flip after %d million instructions", DefaultBudget/1_000_000))
+			vm.outOfFuel()
 		}
+	}
+}
+
+func (vm *VM) outOfFuel() {
+	if vm.floor.isSet {
+		vm.abort("it never ends")
+	} else {
+		vm.abort(fmt.Sprintf("the frame never ends: no flip after %d million instructions", DefaultBudget/1_000_000))
 	}
 }
 

@@ -3,7 +3,7 @@ package syntax
 // CountTokens returns the figure that PICO-8 holds against its limit of 8,192.
 func CountTokens(source []byte) (count int, err error) {
 	defer Catch(&err)
-	s := newScanner(source)
+	s := scanner{source: source, line: 1}
 	var beforeLast, last token
 	for t := s.next(); t.kind != endOfFile; beforeLast, last, t = last, t, s.next() {
 		switch t.kind {

@@ -112,6 +112,8 @@ func (p *parser) suffixed() Expr {
 		switch {
 		case p.accept(dot):
 			e = &Index{Table: e, Key: &String{p.expect(name).text}, Line: opening.line}
+		case p.accept(dottedIndex):
+			e = &Index{Table: e, Key: &Number{opening.number}, Line: opening.line}
 		case p.accept(leftBracket):
 			e = &Index{Table: e, Key: p.expression(), Line: opening.line}
 			p.expectClosing(rightBracket, opening)

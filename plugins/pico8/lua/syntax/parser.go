@@ -14,6 +14,8 @@ type Source struct {
 	Epilogue []byte
 	// IsExpression reads Text as a list of expressions, which the chunk returns.
 	IsExpression bool
+	// DottedIndexes lets a.1.x mean a[1].x, which no cart may write.
+	DottedIndexes bool
 	// IsPredeclared says which names are locals around the chunk. [Environment] always is.
 	IsPredeclared func(name string) bool
 }
@@ -24,7 +26,7 @@ func Parse(source Source) (chunk *Function, err error) {
 	p := &parser{visible: map[string][]*Variable{}, isPredeclared: source.IsPredeclared}
 	chunk = &Function{IsVararg: true, Line: 1}
 	p.openScope(chunk)
-	p.read(newScanner(source.Text))
+	p.read(scanner{source: source.Text, line: 1, dottedIndexes: source.DottedIndexes})
 	if source.IsExpression {
 		chunk.Body = []Stmt{&Return{Start: 1, Values: p.expressions()}}
 	} else {

@@ -11,9 +11,10 @@ type scanner struct {
 	source []byte
 	pos    int
 	line   int
+	// dottedIndexes reads the 1 in a.1.x as an index, where Lua sees the numeral ".1.".
+	dottedIndexes bool
+	last          Kind
 }
-
-func newScanner(source []byte) scanner { return scanner{source: source, line: 1} }
 
 // at returns the byte at an offset from the current one, or 0 past the end.
 func (s *scanner) at(offset int) byte {
@@ -45,6 +46,11 @@ func (s *scanner) next() token {
 		if keyword, ok := kindsBySpelling[t.text]; ok {
 			t.kind = keyword
 		}
+	case s.dottedIndexes && !t.spaced && c == '.' && isDigit(s.at(1)) && endsPrefix(s.last):
+		s.pos++
+		s.skipWhile(isDigit)
+		t.kind = dottedIndex
+		t.number, _ = fixed.ParseLiteral(s.source[start+1 : s.pos])
 	case isDigit(c) || c == '.' && isDigit(s.at(1)):
 		t.kind, t.number = number, s.numeral()
 	case c == '"' || c == '\'':
@@ -54,8 +60,13 @@ func (s *scanner) next() token {
 	default:
 		t.kind, t.operator = s.punctuation()
 	}
-	t.raw = s.source[start:s.pos]
+	t.raw, s.last = s.source[start:s.pos], t.kind
 	return t
+}
+
+// endsPrefix reports whether a token can end something that is indexed.
+func endsPrefix(kind Kind) bool {
+	return kind == name || kind == dottedIndex || kind == rightBracket || kind == rightParen
 }
 
 // skipBlanks skips white space and comments, and reports whether a line ended among them.

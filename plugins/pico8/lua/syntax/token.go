@@ -15,6 +15,7 @@ const (
 	endOfLine      // seen only by the shorthands that end with their line
 	name
 	number
+	dottedIndex
 	text
 
 	And
@@ -153,4 +154,10 @@ func Catch(err *error) {
 	default:
 		panic(failure)
 	}
+}
+
+// IsKeyword reports whether a word cannot be a variable's name.
+func IsKeyword(word string) bool {
+	_, ok := kindsBySpelling[word]
+	return ok
 }

@@ -1,0 +1,43 @@
+package pico8
+
+import (
+	"path/filepath"
+
+	"github.com/playhead-dev/playhead/plugins/pico8/cart"
+	"github.com/playhead-dev/playhead/plugins/pico8/console"
+	"github.com/playhead-dev/playhead/plugins/pico8/demo"
+	"github.com/playhead-dev/playhead/sdk"
+	"github.com/playhead-dev/playhead/sdk/lockstep"
+	"github.com/playhead-dev/playhead/sdk/tool"
+)
+
+const instructions = `PICO-8: pico8_boot a cart ("demo" is bundled), then pico8_step or pico8_play to hold buttons for some frames. ` +
+	`The game is paused between calls, and the same seed and inputs always give the same run. ` +
+	`Give many frames with "until" to stop on an event, "watch" to get variables back, and screenshot:false when you need no picture. ` +
+	`Expressions are Lua and see globals and file-level locals; objects.1.x works too. After editing the cart, pico8_reset.`
+
+// options are the boot arguments that are PICO-8's own.
+type options struct {
+	Engine     string `json:"engine" enum:"builtin" default:"builtin"`
+	BtnpRepeat bool   `json:"btnp_repeat" default:"true" help:"false: btnp fires only on a press's first frame"`
+}
+
+// Backend returns the pico8 backend.
+func Backend() *sdk.Backend {
+	sessions := lockstep.New(engine())
+	return sessions.Plugin(mapTool(sessions))
+}
+
+func engine() lockstep.Engine {
+	return lockstep.Engine{
+		Name: "pico8", Instructions: instructions, Noun: "cart",
+		Buttons: console.ButtonNames, Options: options{},
+		Features: lockstep.Expressions | lockstep.Edits | lockstep.RAM |
+			lockstep.SecondPlayer | lockstep.Mouse | lockstep.Keyboard,
+		MemorySize:  console.MemorySize,
+		Samples:     map[string]lockstep.Sample{"demo": {FileName: "demo.p8", Data: demo.Cart}},
+		Refinements: map[string][]tool.Refinement{"boot_check": {tool.Omit("btnp_repeat")}},
+		Boot:        bootBuiltin,
+		Disk:        func(path string) func(string) ([]byte, error) { return cart.Disk(filepath.Dir(path)).ReadFile },
+	}
+}

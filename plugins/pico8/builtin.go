@@ -1,0 +1,98 @@
+package pico8
+
+import (
+	"fmt"
+	"image"
+	"strings"
+
+	"github.com/playhead-dev/playhead/plugins/pico8/console"
+	"github.com/playhead-dev/playhead/plugins/pico8/lua/fixed"
+	"github.com/playhead-dev/playhead/sdk/lockstep"
+)
+
+// builtin is a game on the console that is part of Playhead.
+type builtin struct {
+	*console.Console
+	screen  *image.Paletted
+	details details
+}
+
+// details is what the result of booting adds.
+type details struct {
+	Engine string `json:"engine"`
+	Tokens int    `json:"tokens"`
+}
+
+func bootBuiltin(launch lockstep.Launch, files *lockstep.Files, output *lockstep.Output) (lockstep.Game, error) {
+	c, err := console.Boot(console.Config{
+		Files: files, Path: launch.Path, Seed: fixed.FromInt(launch.Seed), Date: launch.Date,
+		SinglePress: !launch.Options.(*options).BtnpRepeat, Output: cartOutput{output},
+	})
+	if err != nil {
+		return nil, err
+	}
+	if c.Tokens() > console.MaxTokens {
+		output.Note("warnings", fmt.Sprintf("%d tokens over the limit of %d: PICO-8 will not start this cart", c.Tokens()-console.MaxTokens, console.MaxTokens))
+	}
+	return &builtin{c, console.NewScreen(), details{"builtin", c.Tokens()}}, nil
+}
+
+func (g *builtin) Step(input lockstep.Input) {
+	held := console.Input{Buttons: [2]uint8{uint8(input.Buttons[0]), uint8(input.Buttons[1])}, Keys: input.Keys}
+	if p := input.Pointer; p != nil {
+		held.Mouse = &console.Mouse{Point: image.Pt(p.X, p.Y), Buttons: uint8(p.Buttons)}
+	}
+	g.Console.Step(held)
+}
+
+var states = [...]lockstep.State{console.Ready: lockstep.Ready, console.Ended: lockstep.Ended, console.Failed: lockstep.Failed}
+
+func (g *builtin) Status() lockstep.Status {
+	return lockstep.Status{State: states[g.State()], FPS: g.FPS(), Error: gameError(g.Failure()), Details: &g.details}
+}
+
+func (g *builtin) Picture() image.Image {
+	g.Console.Picture(g.screen)
+	return g.screen
+}
+
+func (g *builtin) Close() {}
+
+func (g *builtin) Save(old lockstep.Snapshot) lockstep.Snapshot {
+	into, ok := old.(*console.Snapshot)
+	if !ok {
+		into = &console.Snapshot{}
+	}
+	g.Console.Save(into)
+	return into
+}
+
+func (g *builtin) Restore(from lockstep.Snapshot) { g.Console.Restore(from.(*console.Snapshot)) }
+
+func (g *builtin) Peek(addr, length int) ([]byte, error) {
+	data := make([]byte, length)
+	for i := range data {
+		data[i] = g.Console.Peek(addr + i)
+	}
+	return data, nil
+}
+
+func gameError(e *console.Error) *lockstep.GameError {
+	if e == nil {
+		return nil
+	}
+	return &lockstep.GameError{Message: e.Message, File: e.File, Line: e.Line, Source: strings.TrimSpace(e.Source), Stack: e.StackLines()}
+}
+
+// cartOutput sorts what a cart says into the lists of a result.
+type cartOutput struct{ *lockstep.Output }
+
+func (o cartOutput) Log(file, line string) {
+	if file == "" {
+		o.Output.Log(line)
+	} else {
+		o.Note("file_log", file+": "+line)
+	}
+}
+
+func (o cartOutput) Unsupported(call string) { o.NoteOnce("unsupported", call) }

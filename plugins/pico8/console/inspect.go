@@ -1,0 +1,81 @@
+package console
+
+import (
+	"encoding/json"
+	"errors"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"github.com/playhead-dev/playhead/plugins/pico8/cart"
+	"github.com/playhead-dev/playhead/plugins/pico8/lua"
+	"github.com/playhead-dev/playhead/plugins/pico8/lua/syntax"
+)
+
+// Evaluate returns the value of a dotted path or a Lua expression, with depth levels of its tables.
+// It changes nothing.
+func (c *Console) Evaluate(expression string, depth int) (value json.RawMessage, err error) {
+	if v, ok := c.followPath(expression); ok {
+		return encode(c.vm, v, depth), nil
+	}
+	c.aside(func() {
+		c.vm.Budget = observerBudget
+		var values []lua.Value
+		if values, err = c.vm.Eval(cart.FromUTF8(expression), true); err == nil {
+			value = encode(c.vm, append(values, lua.Nil)[0], depth)
+		}
+	})
+	return value, c.explainOwn(err)
+}
+
+var dottedPath = regexp.MustCompile(`^[A-Za-z_]\w*(\.(-?\d+|[A-Za-z_]\w*))*$`)
+
+// followPath reads a path without running any Lua. It reports false when that cannot be done, and
+// leaves it to Lua to call what must be called or to word the error.
+func (c *Console) followPath(path string) (lua.Value, bool) {
+	name, keys, _ := strings.Cut(path, ".")
+	if !dottedPath.MatchString(path) || syntax.IsKeyword(name) {
+		return lua.Nil, false
+	}
+	value, ok := c.vm.Lookup(name)
+	for ok && keys != "" {
+		name, keys, _ = strings.Cut(keys, ".")
+		key := c.vm.FindString([]byte(name))
+		if n, err := strconv.Atoi(name); err == nil {
+			key = lua.Int(n)
+		}
+		value, ok = c.vm.Index(value, key)
+	}
+	return value, ok
+}
+
+// Edit runs an expression or statements in the cart, and returns their values. It keeps their effects,
+// unless there is an error or the cart has [Failed].
+func (c *Console) Edit(code string) ([]json.RawMessage, error) {
+	c.Save(&c.scratch)
+	text := cart.FromUTF8(code)
+	values, err := c.vm.Eval(text, true)
+	if _, isNoExpression := errors.AsType[*syntax.Error](err); isNoExpression {
+		values, err = c.vm.Eval(text, false)
+	}
+	encoded := make([]json.RawMessage, min(len(values), maxEntries))
+	for i := range encoded {
+		encoded[i] = encode(c.vm, values[i], 1)
+	}
+	if err != nil || c.State() == Failed {
+		c.Restore(&c.scratch)
+	}
+	return encoded, c.explainOwn(err)
+}
+
+// explainOwn words an error of evaluated code, whose own lines are in no file.
+func (c *Console) explainOwn(err error) error {
+	if err == nil {
+		return nil
+	}
+	explained := c.program.explain(err)
+	if _, ok := errors.AsType[*syntax.Error](err); ok {
+		explained.Location = cart.Location{}
+	}
+	return explained
+}

@@ -1,0 +1,48 @@
+package console
+
+import (
+	"image"
+	"image/color"
+
+	"github.com/playhead-dev/playhead/plugins/pico8/console/gfx"
+	"github.com/playhead-dev/playhead/plugins/pico8/lua"
+)
+
+type pixels = [gfx.Size * gfx.Size]uint8
+
+// NewScreen returns a picture for [Console.Picture] to fill.
+func NewScreen() *image.Paletted {
+	palette := make(color.Palette, len(gfx.Palette))
+	for i, c := range gfx.Palette {
+		palette[i] = c
+	}
+	return image.NewPaletted(image.Rect(0, 0, gfx.Size, gfx.Size), palette)
+}
+
+// Picture writes what the display shows.
+func (c *Console) Picture(screen *image.Paletted) {
+	c.whenDrawn(func() { c.RAM.Picture((*pixels)(screen.Pix)) })
+}
+
+// CellsOnScreen returns the cells of the map that were last drawn. It is empty until some are.
+func (c *Console) CellsOnScreen() (cells image.Rectangle) {
+	c.whenDrawn(func() { cells = c.DrawnCells() })
+	return cells
+}
+
+// whenDrawn lets look see the screen. Before the first frame, that is what a first _draw leaves on a
+// throwaway copy; if that fails, the screen as boot left it.
+func (c *Console) whenDrawn(look func()) {
+	drew := false
+	if c.undrawn && c.State() == Ready {
+		c.aside(func() {
+			c.previewing, c.vm.Budget = true, observerBudget
+			if drew = c.vm.Run() == lua.Suspended; drew {
+				look()
+			}
+		})
+	}
+	if !drew {
+		look()
+	}
+}

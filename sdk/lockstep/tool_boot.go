@@ -1,0 +1,156 @@
+package lockstep
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"math/rand/v2"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/playhead-dev/playhead/sdk"
+	"github.com/playhead-dev/playhead/sdk/tool"
+)
+
+// chosenSeeds is the range of the seeds that are chosen for a caller. Small ones are easy to quote.
+const chosenSeeds = 1 << 15
+
+// gameArgs say what to boot.
+type gameArgs struct {
+	Path    string `json:"path" required:"true"`
+	Options any    `json:",inline"`
+}
+
+func (e *Engine) gameRefinements() []tool.Refinement {
+	help := "a file"
+	for _, name := range slices.Sorted(maps.Keys(e.Samples)) {
+		help += fmt.Sprintf(", or %q", name)
+	}
+	refinements := []tool.Refinement{tool.Help("path", help), tool.Rename("path", e.pathArgument())}
+	if e.Options != nil {
+		refinements = append(refinements, tool.Inline(e.Options))
+	}
+	return refinements
+}
+
+func (e *Engine) pathArgument() string { return e.Noun + "_path" }
+
+// boot starts a run from a tool's arguments.
+func (b *Backend) boot(call *tool.Call, args gameArgs, seed int) (*run, error) {
+	if strings.TrimSpace(args.Path) == "" {
+		return nil, tool.BadArguments("%s is empty: give the path of a %s", b.engine.pathArgument(), b.engine.Noun)
+	}
+	launch := Launch{Path: b.engine.Samples[args.Path].FileName, Seed: seed, Date: time.Now().Truncate(time.Second), Options: args.Options}
+	if launch.Path == "" {
+		var err error
+		if launch.Path, err = filepath.Abs(call.Path(args.Path)); err != nil {
+			return nil, err
+		}
+	}
+	return b.start(launch)
+}
+
+// start boots a launch from its files as they are now.
+func (b *Backend) start(launch Launch) (*run, error) {
+	return b.engine.startRun(launch, b.engine.newFiles(launch.Path), newTimeline(), b.snapshots)
+}
+
+// answerBoot is answer for a session that has just booted.
+func (s *session) answerBoot(picture pictureArgs) (*tool.Result, error) {
+	s.publish()
+	extra := object{{"seed", s.launch.Seed}}
+	extra.splice(s.game.Status().Details)
+	return s.answer(reply{pictureArgs: picture, extra: extra})
+}
+
+func (b *Backend) bootTool() *tool.Tool {
+	type args struct {
+		gameArgs
+		Seed *int32 `json:"seed" doc:"Seeds the game's random numbers. Default: one is chosen, and returned."`
+		pictureArgs
+	}
+	return declare(b.engine, tool.Spec{
+		Name:        "boot",
+		Description: "Start a GAME in a new session, paused at frame 0.",
+		Doc:         "Returns the status, with `seed`. A GAME with an error in its code still opens a session, so that `TOOL_reset` can try it again.",
+	}, func(ctx context.Context, call *tool.Call, a args) (*tool.Result, error) {
+		seed := rand.IntN(chosenSeeds)
+		if a.Seed != nil {
+			seed = int(*a.Seed)
+		}
+		r, err := b.boot(call, a.gameArgs, seed)
+		if err != nil {
+			return nil, err
+		}
+		s := &session{run: r}
+		s.summary.Store(&summary{r.launch.Path, 0, r.game.Status().State})
+		open, err := b.sessions.Open(call, sdk.SessionInfo{Title: filepath.Base(r.launch.Path), Buttons: b.engine.Buttons}, s)
+		if err != nil {
+			r.close()
+			return nil, err
+		}
+		// The session is open now, so the caller must learn its id even if the time is up.
+		return b.do(context.WithoutCancel(ctx), call, open.ID, func(s *session) (*tool.Result, error) {
+			return s.answerBoot(a.pictureArgs)
+		})
+	}, b.engine.gameRefinements()...)
+}
+
+func (b *Backend) resetTool() *tool.Tool {
+	type args struct {
+		sdk.SessionArg
+		pictureArgs
+	}
+	return declare(b.engine, tool.Spec{
+		Name:        "reset",
+		Description: "Read the GAME from disk again and restart it with the same seed.",
+		Doc:         "Returns the status, as `TOOL_boot` does. What was played is forgotten. If the GAME cannot be read, the session stays as it was.",
+		Destructive: true,
+	}, func(ctx context.Context, call *tool.Call, a args) (*tool.Result, error) {
+		return b.do(ctx, call, a.SessionID, func(s *session) (*tool.Result, error) {
+			r, err := b.start(s.launch)
+			if err != nil {
+				return nil, err
+			}
+			s.close()
+			s.run = r
+			return s.answerBoot(a.pictureArgs)
+		})
+	})
+}
+
+func (b *Backend) bootCheckTool() *tool.Tool {
+	type args struct {
+		gameArgs
+		Seconds float64 `json:"seconds" default:"8" min:"2" max:"30" help:"of game time"`
+	}
+	return declare(b.engine, tool.Spec{
+		Name:        "boot_check",
+		Description: "Run a GAME with no input and no session, and report any error.",
+		Doc:         "Returns `{ok, frame, error, log}`, as an error when it is not `ok`. The seed is 1.",
+		ReadOnly:    true,
+	}, func(ctx context.Context, call *tool.Call, a args) (*tool.Result, error) {
+		r, err := b.boot(call, a.gameArgs, 1)
+		if err != nil {
+			return nil, err
+		}
+		defer r.close()
+		const rounding = 1e-6
+		left := a.Seconds
+		for ; left > rounding && r.isReady() && ctx.Err() == nil; left -= 1 / float64(r.game.Status().FPS) {
+			r.step(Input{})
+			call.Progress(a.Seconds-left, a.Seconds, "")
+		}
+		failure := r.game.Status().Error
+		result := object{{"ok", failure == nil}, {"frame", r.now.frame}, {"error", failure}}
+		if left > rounding && r.isReady() {
+			result.put("incomplete", true)
+		}
+		if r.output.take(&result); failure != nil {
+			return tool.Failure(result)
+		}
+		return tool.JSON(result)
+	}, b.engine.gameRefinements()...)
+}
