@@ -17,6 +17,8 @@ type commandLine struct {
 	hostFlags
 
 	Serve   serveCmd   `cmd:"" default:"withargs" help:"Serve MCP on standard input and output, or with --http ADDR over HTTP. The default."`
+	Demo    demoCmd    `cmd:"" help:"Play the bundled games through a real MCP client, and print each call."`
+	Run     runCmd     `cmd:"" help:"Run a cart without MCP, and print its printh lines."`
 	Version versionCmd `cmd:"" help:"Print the version."`
 	Builtin builtinCmd `cmd:"" hidden:""`
 }

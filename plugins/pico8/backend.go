@@ -24,11 +24,12 @@ type options struct {
 
 // Backend returns the pico8 backend.
 func Backend() *sdk.Backend {
-	sessions := lockstep.New(engine())
+	sessions := lockstep.New(Engine())
 	return sessions.Plugin(mapTool(sessions))
 }
 
-func engine() lockstep.Engine {
+// Engine declares PICO-8 to package lockstep.
+func Engine() lockstep.Engine {
 	return lockstep.Engine{
 		Name: "pico8", Instructions: instructions, Noun: "cart",
 		Buttons: console.ButtonNames, Options: options{},

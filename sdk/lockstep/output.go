@@ -7,6 +7,8 @@ import (
 	"github.com/playhead-dev/playhead/sdk/tool"
 )
 
+const logList = "log"
+
 // maxDistinct bounds a list of [Output.NoteOnce].
 const maxDistinct = 32
 
@@ -14,7 +16,8 @@ const maxDistinct = 32
 // Call it only from inside the game's own methods.
 type Output struct {
 	muted bool
-	log   tool.Log
+	// direct, when set, gets each line in place of the lists.
+	direct func(list, line string)
 	// unshown is the log that the viewer has yet to get.
 	unshown  tool.Log
 	lists    map[string]*tool.Log
@@ -22,26 +25,28 @@ type Output struct {
 }
 
 // Log adds a line to the result's "log".
-func (o *Output) Log(line string) {
-	if !o.muted {
-		o.log.Add(line)
+func (o *Output) Log(line string) { o.Note(logList, line) }
+
+// Note adds a line to a list of the result. Apart from the log, a list is there only when it has lines.
+func (o *Output) Note(list, line string) {
+	switch {
+	case o.muted:
+	case o.direct != nil:
+		o.direct(list, line)
+	default:
+		o.list(list).Add(line)
 		o.unshown.Add(line)
 	}
 }
 
-// Note adds a line to another list of the result, which has that list only when there are lines.
-func (o *Output) Note(list, line string) {
-	if o.muted {
-		return
-	}
+func (o *Output) list(name string) *tool.Log {
 	if o.lists == nil {
 		o.lists = map[string]*tool.Log{}
 	}
-	if o.lists[list] == nil {
-		o.lists[list] = &tool.Log{}
+	if o.lists[name] == nil {
+		o.lists[name] = &tool.Log{}
 	}
-	o.lists[list].Add(line)
-	o.unshown.Add(line)
+	return o.lists[name]
 }
 
 // NoteOnce is Note for a list in which a line stands at most once.
@@ -57,15 +62,12 @@ func (o *Output) NoteOnce(list, line string) {
 
 // take empties the output into a result.
 func (o *Output) take(into *object) {
-	put := func(name string, log *tool.Log) {
-		lines, dropped := log.Take()
+	o.list(logList)
+	for _, name := range slices.Sorted(maps.Keys(o.lists)) {
+		lines, dropped := o.lists[name].Take()
 		if into.put(name, lines); dropped > 0 {
 			into.put(name+"_dropped", dropped)
 		}
-	}
-	put("log", &o.log)
-	for _, name := range slices.Sorted(maps.Keys(o.lists)) {
-		put(name, o.lists[name])
 	}
 	o.lists, o.distinct = nil, nil
 }

@@ -38,7 +38,7 @@ func (s *session) publish() {
 	}
 	status := s.game.Status()
 	s.summary.Store(&summary{s.launch.Path, s.now.frame, status.State})
-	s.events.ShowStatus(s.now.frame, string(status.State), status.Error.text())
+	s.events.ShowStatus(s.now.frame, string(status.State), status.Error.String())
 	s.show()
 }
 
@@ -51,16 +51,16 @@ func (s *session) show() {
 	}
 }
 
-// text words an error for a person.
-func (e *GameError) text() string {
+// String words the error for a person. It is empty for nil.
+func (e *GameError) String() string {
 	switch {
 	case e == nil:
 		return ""
 	case e.File == "":
 		return e.Message
 	}
-	lines := []string{fmt.Sprintf("%s:%d: %s", e.File, e.Line, e.Message), "    " + strings.TrimSpace(e.Source)}
-	return strings.Join(append(lines, e.Stack...), "\n")
+	head := fmt.Sprintf("%s:%d: %s\n    %s", e.File, e.Line, e.Message, e.Source)
+	return strings.Join(append([]string{head}, e.Stack...), "\n  in ")
 }
 
 // pictureArgs are the arguments of every tool that returns a picture.

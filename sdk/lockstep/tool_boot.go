@@ -2,13 +2,8 @@ package lockstep
 
 import (
 	"context"
-	"fmt"
-	"maps"
 	"math/rand/v2"
 	"path/filepath"
-	"slices"
-	"strings"
-	"time"
 
 	"github.com/playhead-dev/playhead/sdk"
 	"github.com/playhead-dev/playhead/sdk/tool"
@@ -17,37 +12,11 @@ import (
 // chosenSeeds is the range of the seeds that are chosen for a caller. Small ones are easy to quote.
 const chosenSeeds = 1 << 15
 
-// gameArgs say what to boot.
-type gameArgs struct {
-	Path    string `json:"path" required:"true"`
-	Options any    `json:",inline"`
-}
-
-func (e *Engine) gameRefinements() []tool.Refinement {
-	help := "a file"
-	for _, name := range slices.Sorted(maps.Keys(e.Samples)) {
-		help += fmt.Sprintf(", or %q", name)
-	}
-	refinements := []tool.Refinement{tool.Help("path", help), tool.Rename("path", e.pathArgument())}
-	if e.Options != nil {
-		refinements = append(refinements, tool.Inline(e.Options))
-	}
-	return refinements
-}
-
-func (e *Engine) pathArgument() string { return e.Noun + "_path" }
-
 // boot starts a run from a tool's arguments.
 func (b *Backend) boot(call *tool.Call, args gameArgs, seed int) (*run, error) {
-	if strings.TrimSpace(args.Path) == "" {
-		return nil, tool.BadArguments("%s is empty: give the path of a %s", b.engine.pathArgument(), b.engine.Noun)
-	}
-	launch := Launch{Path: b.engine.Samples[args.Path].FileName, Seed: seed, Date: time.Now().Truncate(time.Second), Options: args.Options}
-	if launch.Path == "" {
-		var err error
-		if launch.Path, err = filepath.Abs(call.Path(args.Path)); err != nil {
-			return nil, err
-		}
+	launch, err := b.engine.newLaunch(call, args, seed)
+	if err != nil {
+		return nil, err
 	}
 	return b.start(launch)
 }
