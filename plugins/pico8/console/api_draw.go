@@ -43,7 +43,12 @@ func (c *Console) cls(a lua.Args) lua.Value {
 	return c.drawn(a)
 }
 
-func (c *Console) pget(a lua.Args) lua.Value { return lua.Int(c.Pget(a.Int(0), a.Int(1))) }
+func (c *Console) pget(a lua.Args) lua.Value {
+	if a.Count() < 2 {
+		return lua.Int(0)
+	}
+	return lua.Int(c.Pget(a.Int(0), a.Int(1)))
+}
 
 // pset returns 0, as rect and rectfill do.
 func (c *Console) pset(a lua.Args) lua.Value {

@@ -28,6 +28,9 @@ func (p *printer) take(text []byte, n int) []byte {
 
 func (p *printer) rest(text []byte) []byte { return text[min(p.next, len(text)):] }
 
+// cutShort is what shows for a \+ that ends the text, as when a cart types a line out.
+const cutShort = 0x07_00_03_02_06
+
 // control runs the P8SCII code of a character below 16.
 func (d *Device) control(c *canvas, code byte, text []byte) (pause Pause) {
 	p := &d.printer
@@ -47,6 +50,9 @@ func (d *Device) control(c *canvas, code byte, text []byte) (pause Pause) {
 	case 4: // \|
 		p.y += p.number(text) - 16
 	case 5: // \+
+		if len(p.rest(text)) == 0 {
+			return Pause{Frames: d.put(c, glyph{rows: cutShort, width: p.metrics.width, height: p.metrics.height})}
+		}
 		p.x += p.number(text) - 16
 		p.y += p.number(text) - 16
 	case 6: // \^
@@ -173,6 +179,9 @@ func (d *Device) command(c *canvas, text []byte) (frames int) {
 
 // setOutline reads a colour, where $ is the pen and ! the pen with the glyph left out, and the sides.
 func (p *printer) setOutline(text []byte, pen byte) {
+	if len(p.rest(text)) < 2 {
+		return
+	}
 	color := p.read(text)
 	p.outlineColor = byte(digit(color))
 	if color == '$' || color == '!' {

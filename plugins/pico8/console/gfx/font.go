@@ -56,7 +56,6 @@ func (r *RAM) fontMetrics(custom bool) metrics {
 type glyph struct {
 	rows          uint64 // as in builtinFont
 	width, height int
-	adjust        int // the part of width that is the character's own, which wrapping ignores
 	raise         int
 	unpadded      bool
 }
@@ -72,8 +71,7 @@ func (r *RAM) glyph(char byte, m *metrics, custom bool) glyph {
 	g.rows = le.Uint64(r[addrFont+int(char)*8:])
 	if r[addrFontFlags]&fontAdjusts != 0 {
 		adjust := r[addrFontAdjust+int(char-16)/2] >> (char & 1 * 4)
-		g.adjust = int(int8(adjust<<5) >> 5)
-		g.width += g.adjust
+		g.width += int(int8(adjust<<5) >> 5)
 		g.raise = int(adjust >> 3 & 1)
 	}
 	return g

@@ -50,9 +50,9 @@ func (d *Device) drawGlyph(c *canvas, g glyph, x, y int) {
 	if p.style.has(stylePadding) && !g.unpadded {
 		pad = 1
 	}
-	left, bottom := x-pad*scaleX, y+g.height*scaleY
+	left := x - pad*scaleX
 	if p.style.has(styleBackground) {
-		d.underlay(c, between(left, y-pad*scaleY, x+g.width*scaleX-1, bottom-1), r.drawColor(p.background))
+		d.underlay(c, between(left, y-pad*scaleY, x+g.width*scaleX-1, y+g.height*scaleY-1), r.drawColor(p.background))
 	}
 	shape := p.style.stencil(g.rows, width, height, pad)
 	if p.outline != 0 {
@@ -63,7 +63,8 @@ func (d *Device) drawGlyph(c *canvas, g glyph, x, y int) {
 		c.stencil(&shape, x, y, width*scaleX, color)
 	}
 	if p.style.has(styleUnderline) {
-		d.underlay(c, between(left, bottom, left+g.width, bottom), color)
+		under := y + height*scaleY
+		d.underlay(c, between(left, under, left+g.width, under), color)
 	}
 }
 

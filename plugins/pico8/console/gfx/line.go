@@ -107,6 +107,14 @@ func (d *Device) Tline(x0, y0, x1, y1 int, t Texture) {
 	var s stamp
 	s.load(r, r.sheet())
 	s.loadInk(r)
+	if r[addrPatternFlags]&patternSprites != 0 {
+		// Here alone, the secondary palette takes the place of the draw palette.
+		for c, entry := range r.palette(DrawPalette) {
+			if entry < transparent {
+				s.loadPatternInk(r, c, byte(c))
+			}
+		}
+	}
 	tiles := r.tilemap()
 	w := d.walk(x0, y0, x1, y1)
 	skipped := fixed.Num(w.step)

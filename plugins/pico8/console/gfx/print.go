@@ -119,14 +119,14 @@ func (d *Device) put(c *canvas, g glyph) int {
 	p := &d.printer
 	scaleX, scaleY := p.style.scale()
 	width, height := g.width*scaleX, g.height*scaleY
-	if p.style.has(styleWrap) && p.x+(g.width-g.adjust)*scaleX > p.wrapAt {
-		p.nextLine()
-	}
 	if !p.decorating {
 		p.lastX, p.lastY = p.x, p.y
+		if p.style.has(styleWrap) && p.x+g.width > p.wrapAt { // even when drawn wide
+			p.nextLine()
+		}
 	}
 	x, y := d.RAM.toScreen(p.x+p.metrics.offsetX, p.y+p.metrics.offsetY)
-	if excess := y + height - Size; p.scrolls && excess > 0 {
+	if excess := y + height - Size; p.scrolls && !p.decorating && excess > 0 {
 		d.scroll(c, excess)
 		y -= excess
 	}

@@ -100,7 +100,7 @@ func (d *Device) shape(bounds box, radiusX, radiusY int, style Style) {
 		}
 		return
 	}
-	b.sides(box{bounds.left, bounds.top + radiusY, bounds.right, bounds.bottom - radiusY}, style)
+	b.sides(box{bounds.left, bounds.top + radiusY + 1, bounds.right, bounds.bottom - radiusY - 1}, style)
 	b.caps(bounds, ellipse{int64(radiusX), int64(radiusY)}, style)
 }
 
@@ -127,7 +127,7 @@ func (b *brush) caps(bounds box, e ellipse, style Style) {
 
 	nearX := max(left-b.clip.right, b.clip.left-right-1, 0)
 	reach := min(max(left-b.clip.left, b.clip.right-right)+1, int(e.a))
-	nearY := max(top-b.clip.bottom, b.clip.top-bottom, 1)
+	nearY := max(top-b.clip.bottom, b.clip.top-bottom, 0)
 	farY := min(max(top-b.clip.top, b.clip.bottom-bottom), int(e.b))
 
 	reach = e.reach(nearY, nearX, reach)

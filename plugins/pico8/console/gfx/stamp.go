@@ -27,24 +27,31 @@ func (s *stamp) load(r *RAM, sheet *bitmap) {
 
 // loadInk must follow load, except for blit in the plain state.
 func (s *stamp) loadInk(r *RAM) {
-	flags, mask := r[addrPatternFlags], uint64(s.write)<<32
-	if flags&patternSprites != 0 {
+	patterned := r[addrPatternFlags]&patternSprites != 0
+	if patterned {
 		s.pattern = r.pattern()
 	}
 	for c, entry := range r.palette(DrawPalette) {
 		switch {
 		case entry >= transparent:
-		case flags&patternSprites == 0:
-			s.ink[c] = mask | uint64(entry&s.read)
+		case patterned:
+			s.loadPatternInk(r, c, entry)
 		default:
-			both := r.palette(SecondPalette)[entry]
-			s.ink[c] = mask | uint64(both&s.read)
-			if flags&patternTransparent == 0 {
-				s.ink[16+c] = mask | uint64(both>>4&s.read)
-			}
+			s.ink[c] = s.inkOf(entry)
 		}
 	}
 }
+
+// loadPatternInk draws colour c of the sheet with an entry of the secondary palette.
+func (s *stamp) loadPatternInk(r *RAM, c int, entry byte) {
+	both := r.palette(SecondPalette)[entry]
+	s.ink[c] = s.inkOf(both)
+	if r[addrPatternFlags]&patternTransparent == 0 {
+		s.ink[16+c] = s.inkOf(both >> 4)
+	}
+}
+
+func (s *stamp) inkOf(color byte) uint64 { return uint64(s.write)<<32 | uint64(color&s.read) }
 
 // dot draws a colour of the sheet at a pixel that is inside the clipping.
 func (s *stamp) dot(x, y int, color byte) {
