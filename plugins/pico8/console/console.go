@@ -1,6 +1,7 @@
 package console
 
 import (
+	"cmp"
 	"time"
 
 	"github.com/playhead-dev/playhead/plugins/pico8/cart"
@@ -22,6 +23,10 @@ type Config struct {
 	SinglePress bool
 	// Output may be nil.
 	Output Output
+
+	// For tests: see the fields of [lua.VM].
+	collectAlways bool
+	budget        int
 }
 
 // Output receives what a cart says to the world outside.
@@ -81,6 +86,7 @@ type cartState struct {
 // Boot reads a cart and runs frame 0. The error is for a file that cannot be read as a cart:
 // faults in its code give a console that has [Failed].
 func Boot(config Config) (*Console, error) {
+	config.budget = cmp.Or(config.budget, lua.DefaultBudget)
 	c := &Console{config: config, output: config.Output, programs: map[string]*program{}}
 	if c.output == nil {
 		c.output = silence{}
@@ -90,6 +96,7 @@ func Boot(config Config) (*Console, error) {
 		return nil, err
 	}
 	c.vm = lua.New(c.library())
+	c.vm.CollectAlways = config.collectAlways
 	c.booting, c.next = true, &launch{program: first}
 	c.runFrame()
 	c.booting = false
@@ -158,7 +165,7 @@ func (c *Console) aside(work func()) {
 	output := c.output
 	c.output = silence{}
 	defer func() {
-		c.output, c.vm.Budget = output, lua.DefaultBudget
+		c.output, c.vm.Budget = output, c.config.budget
 		c.Restore(&c.scratch)
 	}()
 	work()

@@ -35,7 +35,7 @@ func (c *Console) beginFrame() {
 
 // runFrame runs Lua to the end of the frame, through any carts that start on the way.
 func (c *Console) runFrame() {
-	for c.vm.Budget = lua.DefaultBudget; ; c.vm.Budget = c.vm.Unspent() - startCost {
+	for c.vm.Budget = c.config.budget; ; c.vm.Budget = c.vm.Unspent() - startCost {
 		if c.next != nil {
 			c.start(*c.next)
 		}
@@ -43,7 +43,7 @@ func (c *Console) runFrame() {
 			break
 		}
 	}
-	c.vm.Budget = lua.DefaultBudget
+	c.vm.Budget = c.config.budget
 }
 
 func (c *Console) frameFunctions() functions {

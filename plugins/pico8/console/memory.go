@@ -97,7 +97,7 @@ func (c *Console) poker(width int) lua.Native {
 		for i := range max(a.Count()-1, 1) {
 			c.poke(addr+i*width, width, a.Num(1+i))
 		}
-		return lua.None
+		return lua.Int(0)
 	}
 }
 

@@ -62,13 +62,19 @@ func (o *transcript) Log(file, line string) {
 	}
 }
 
-func bootFile(t testing.TB, path string, seed int) (*Console, *transcript) {
+func collectingAlways(config *Config) { config.collectAlways = true }
+
+func bootFile(t testing.TB, path string, seed int, options ...func(*Config)) (*Console, *transcript) {
 	t.Helper()
 	output := &transcript{}
-	c, err := Boot(Config{
+	config := Config{
 		Files: cart.Disk(filepath.Dir(path)), Path: path, Seed: fixed.FromInt(seed), Output: output,
 		Date: time.Unix(1.7e9, 0).UTC(),
-	})
+	}
+	for _, option := range options {
+		option(&config)
+	}
+	c, err := Boot(config)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -87,8 +93,8 @@ func checksum(c *Console) string {
 }
 
 // check plays a recording, and compares every picture and every line.
-func (r recording) check(t *testing.T, path string) {
-	c, output := bootFile(t, path, r.Seed)
+func (r recording) check(t *testing.T, path string, options ...func(*Config)) {
+	c, output := bootFile(t, path, r.Seed, options...)
 	inputs := r.inputs()
 	for i, want := range r.Screens {
 		if c.Step(inputs[i]); c.State() != Failed && checksum(c) != want {
@@ -129,6 +135,9 @@ func TestProbes(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			r.check(t, filepath.Join(dir, r.Cart))
+			if strings.HasPrefix(name, "lang_") || strings.HasPrefix(name, "api_") {
+				r.check(t, filepath.Join(dir, r.Cart), collectingAlways)
+			}
 		})
 	}
 }

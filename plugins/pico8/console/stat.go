@@ -20,7 +20,7 @@ func (c *Console) stat(a lua.Args) lua.Value {
 	case 0, 99:
 		return lua.Number(fixed.Num(min(a.MemoryInUse(), 32767<<10) << 6)) // in KB
 	case 1, 2:
-		return lua.Number(fixed.Num((lua.DefaultBudget - a.Unspent()) * c.fps << 16 / instructionsPerSecond))
+		return lua.Number(fixed.Num((c.config.budget - a.Unspent()) * c.fps << 16 / instructionsPerSecond))
 	case 4, 124: // the clipboard, and the folder within PICO-8's drive
 		return a.Text("")
 	case 5:

@@ -55,7 +55,10 @@ type transfer struct {
 }
 
 func (c *Console) transferOf(a lua.Args) transfer {
-	t := transfer{a.Int(0), a.Int(1), max(a.IntOr(2, cart.ROMSize), 0), romKey(c.program.Path), c.romOf(c.program.Cart)}
+	t := transfer{length: cart.ROMSize, key: romKey(c.program.Path), rom: c.romOf(c.program.Cart)}
+	if a.Count() >= 3 { // without a length, the addresses are ignored too
+		t.to, t.from, t.length = a.Int(0), a.Int(1), max(a.Int(2), 0)
+	}
 	if name, ok := a.String(3); ok && len(name) > 0 {
 		a.Charge(startCost)
 		t.key = romKey(filepath.Join(c.cartDir(), cart.ToUTF8(name)))

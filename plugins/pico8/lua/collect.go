@@ -45,10 +45,9 @@ func (vm *VM) collect() {
 	c.sweep()
 
 	vm.liveBytes = vm.heap.size()
-	vm.Charge(vm.liveBytes / 32)
-	vm.allowance = min(max(vm.liveBytes, leastAllowance), MemoryLimit/4)
-	if vm.collectAlways {
-		vm.allowance = -1
+	if vm.allowance = -1; !vm.CollectAlways {
+		vm.allowance = min(max(vm.liveBytes, leastAllowance), MemoryLimit/4)
+		vm.Charge(vm.liveBytes / 32)
 	}
 	if vm.liveBytes > vm.memoryLimit {
 		vm.outOfMemory()

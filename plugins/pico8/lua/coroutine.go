@@ -103,7 +103,8 @@ func (vm *VM) leaveCoroutine(status coroutineStatus, ok Value, values []Value) {
 	}
 	overwrite(&vm.results, values)
 	vm.results = slices.Insert(vm.results, 0, ok)
-	vm.deliver(r.ret, vm.results)
+	// PICO-8 passes them through a table, so they are cut at a border.
+	vm.deliver(r.ret, vm.results[:arrayBorder(vm.results)])
 }
 
 func cocreate(a Args) Value {

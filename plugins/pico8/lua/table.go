@@ -214,29 +214,35 @@ func (h *heap) allocateNodes(t *table, fields int) {
 // border returns an n for which t[n] is not nil, or n is 0, and t[n+1] is nil.
 func (h *heap) border(t *table) int {
 	array := h.arrayOf(t)
-	low, high := 0, len(array)
-	if high > 0 && array[high-1] == Nil {
-		for high-low > 1 {
-			if middle := (low + high) / 2; array[middle-1] == Nil {
-				high = middle
-			} else {
-				low = middle
-			}
-		}
+	low := arrayBorder(array)
+	if low < len(array) || t.nodes == 0 {
 		return low
 	}
-	if t.nodes == 0 {
-		return high
-	}
 	has := func(i int) bool { return i <= maxListLength && h.get(t, Int(i)) != Nil }
-	for low, high = high, high+1; has(high); high *= 2 {
-		low = high
+	high := low + 1
+	for has(high) {
+		low, high = high, 2*high
 	}
 	for high-low > 1 {
 		if middle := (low + high) / 2; has(middle) {
 			low = middle
 		} else {
 			high = middle
+		}
+	}
+	return low
+}
+
+func arrayBorder(array []Value) int {
+	low, high := 0, len(array)
+	if high == 0 || array[high-1] != Nil {
+		return high
+	}
+	for high-low > 1 {
+		if middle := (low + high) / 2; array[middle-1] == Nil {
+			high = middle
+		} else {
+			low = middle
 		}
 	}
 	return low

@@ -46,6 +46,8 @@ type VM struct {
 
 	// Budget is how many instructions one Run or Eval may take.
 	Budget int
+	// CollectAlways collects at every safe point, for tests to show that collecting changes nothing.
+	CollectAlways bool
 
 	libraries []Library
 	natives   []native
@@ -53,7 +55,6 @@ type VM struct {
 	iterators iterators
 
 	collector      collector
-	collectAlways  bool // for tests: collect at every safe point
 	memoryLimit    int
 	listOverflowed bool // the next collection fails the program
 	floor          floor

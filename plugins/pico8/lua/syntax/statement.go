@@ -256,7 +256,7 @@ func (p *parser) callOrAssignment(start Start) Stmt {
 	default:
 		call, ok := first.(*Call)
 		if !ok {
-			Fail(p.lastLine, "syntax error near %s", p.near())
+			Fail(p.lastLine, "unexpected %s", p.near())
 		}
 		return &CallStmt{start, call}
 	}
@@ -268,7 +268,7 @@ func (p *parser) markAssigned(target Expr) {
 		target.Variable.Assigned = true
 	case *Index:
 	default:
-		p.fail("syntax error")
+		p.fail("cannot assign to this expression")
 	}
 }
 
