@@ -11,4 +11,5 @@
 //	min, max  the range of a number, or the length of a list
 //	enum      the allowed strings, with commas between; on a list, of its items
 //	required  "true" refuses a call without it
+//	scalar    "true" lets a string be sent as true or false too
 package tool

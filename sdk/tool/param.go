@@ -31,7 +31,8 @@ type param struct {
 	index     []int        // of its field in the enclosing struct
 	help, doc string
 	required  bool
-	fallback  any // the default, as a client might send it
+	scalar    bool // a string that also takes true and false
+	fallback  any  // the default, as a client might send it
 	min, max  *float64
 	enum      []string
 	item      *param   // of an array
@@ -130,6 +131,7 @@ func (p *param) addField(field reflect.StructField, index []int) error {
 func (p *param) readTags(tag reflect.StructTag) error {
 	p.help, p.doc = tag.Get("help"), tag.Get("doc")
 	p.required = tag.Get("required") == "true"
+	p.scalar = tag.Get("scalar") == "true"
 	if text, ok := tag.Lookup("default"); ok {
 		p.fallback = text
 	}

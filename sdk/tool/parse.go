@@ -107,6 +107,9 @@ func (p *param) coerce(given any) any {
 	if number, ok := given.(json.Number); ok && p.kind == kindString {
 		return string(number)
 	}
+	if flag, ok := given.(bool); ok && p.scalar {
+		return strconv.FormatBool(flag)
+	}
 	text, ok := given.(string)
 	if !ok || p.kind == kindString {
 		return given
