@@ -54,6 +54,7 @@ linters:
             - github.com/playhead-dev/playhead/sdk/tool
             - github.com/playhead-dev/playhead/sdk/pluginpb
             - github.com/playhead-dev/playhead/host
+            - github.com/playhead-dev/playhead/internal/hostname
           deny:
             - pkg: github.com/playhead-dev/playhead
               desc: the host knows only the SDK, never an engine
@@ -67,6 +68,7 @@ linters:
             - github.com/playhead-dev/playhead/sdk/tool
             - github.com/playhead-dev/playhead/sdk/pluginpb
             - github.com/playhead-dev/playhead/viewer
+            - github.com/playhead-dev/playhead/internal/hostname
           deny:
             - pkg: github.com/playhead-dev/playhead
               desc: the viewer knows only the SDK, never an engine

@@ -64,9 +64,19 @@ func (h *Host) tellWatching(s *session) {
 	s.telling.Lock()
 	defer s.telling.Unlock()
 	h.mu.Lock()
-	p, watch := s.process, &pluginpb.Watch{SessionId: s.id, Watching: s.watchers > 0}
+	p, watch := s.process, &pluginpb.Watch{SessionId: s.id, Watching: s.watchers > 0, Chunk: h.config.ViewerChunk}
 	h.mu.Unlock()
 	p.control(&pluginpb.Control{Kind: &pluginpb.Control_Watch{Watch: watch}})
+}
+
+// Offering returns the names of the backends that have an action.
+func (h *Host) Offering(action string) (backendNames []string) {
+	for _, b := range h.backends {
+		if slices.Contains(b.description.GetActions(), action) {
+			backendNames = append(backendNames, b.Name)
+		}
+	}
+	return backendNames
 }
 
 // Act runs one of a backend's actions, on a session unless sessionID is empty.

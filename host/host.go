@@ -13,6 +13,7 @@ import (
 
 	"github.com/jonboulle/clockwork"
 
+	"github.com/playhead-dev/playhead/sdk/pluginpb"
 	"github.com/playhead-dev/playhead/sdk/tool"
 )
 
@@ -33,6 +34,11 @@ type Config struct {
 	// Root is where relative paths start. When empty, that is the client's
 	// first root, else the working folder.
 	Root string
+	// ViewerURL is what playhead_status gives as the viewer's link.
+	ViewerURL string
+	// ViewerChunk is the most frames that a watched session steps between two
+	// pictures. Default: [pluginpb.DefaultChunk].
+	ViewerChunk uint32
 	// Log takes the host's warnings and the plugins' output. Default: os.Stderr.
 	Log io.Writer
 	// Clock tells how long clients have been silent. Default: the real one.
@@ -68,12 +74,14 @@ type Host struct {
 	// mu guards what follows, and the changing parts of backends, sessions and clients.
 	mu sync.Mutex
 	// changed is closed and replaced when a plugin comes or goes, or a restore ends.
-	changed     chan struct{}
-	sessions    map[string]*session
-	lastSession int
-	clients     map[string]*client
-	lastClient  int
-	subscribers map[*subscriber]bool
+	changed         chan struct{}
+	sessions        map[string]*session
+	lastSession     int
+	clients         map[string]*client
+	lastClient      int
+	subscribers     map[*subscriber]bool
+	callSubscribers map[*callSubscriber]bool
+	lastCall        int
 }
 
 // Start starts the plugins and learns their tools. A plugin that fails is
@@ -93,12 +101,13 @@ func Start(config Config) (*Host, error) {
 	}
 	config.Log = &lockedWriter{writer: cmp.Or[io.Writer](config.Log, os.Stderr)}
 	config.Clock = cmp.Or(config.Clock, clockwork.NewRealClock())
+	config.ViewerChunk = cmp.Or(config.ViewerChunk, pluginpb.DefaultChunk)
 	config.limits = cmp.Or(config.limits, defaultLimits)
 
 	h := &Host{
 		config: config, workingDir: workingDir, log: slog.New(slog.NewTextHandler(config.Log, nil)),
 		changed: make(chan struct{}), sessions: map[string]*session{}, clients: map[string]*client{},
-		subscribers: map[*subscriber]bool{},
+		subscribers: map[*subscriber]bool{}, callSubscribers: map[*callSubscriber]bool{},
 	}
 	h.ctx, h.cancel = context.WithCancel(context.Background())
 

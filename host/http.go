@@ -8,17 +8,15 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"net"
 	"net/http"
-	"net/netip"
-	"net/url"
-	"slices"
 	"strconv"
 	"strings"
 	"sync"
 	"sync/atomic"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/playhead-dev/playhead/internal/hostname"
 )
 
 // Handler serves MCP over streamable HTTP to clients that give the token.
@@ -65,14 +63,8 @@ func (h *Host) Handler(token string, names ...string) http.Handler {
 // checkSource refuses what a web page could send: a request from another
 // origin, or one for a name that was pointed at this machine.
 func checkSource(r *http.Request, names []string) error {
-	name := strings.ToLower((&url.URL{Host: r.Host}).Hostname())
-	address, err := netip.ParseAddr(name)
-	local, _ := r.Context().Value(http.LocalAddrContextKey).(*net.TCPAddr)
-	// Behind a forwarded port, the client knows this machine by another address.
-	ownAddress := err == nil && (address.IsLoopback() || address.IsUnspecified() || local != nil && !local.IP.IsLoopback())
-	named := slices.ContainsFunc(names, func(known string) bool { return strings.EqualFold(known, name) })
-	if !ownAddress && name != "localhost" && !named {
-		return fmt.Errorf("the Host %q is not this server; use localhost or its address", r.Host)
+	if err := hostname.Check(r, names); err != nil {
+		return err
 	}
 	// The library lets every GET pass, and a GET opens the stream of events.
 	asPost := *r

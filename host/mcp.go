@@ -43,7 +43,10 @@ func (h *Host) newEndpoint(remote bool) *endpoint {
 		name := serverName + "_" + t.Name
 		e.server.AddTool(listing(name, t.Description, t.Schema(), t.ReadOnly, t.Destructive),
 			func(ctx context.Context, request *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
-				return toMCP(t.Run(ctx, &tool.Call{Name: name}, request.Params.Arguments)), nil
+				finish := h.logCall(name, "", request.Params.Arguments)
+				result := toMCP(t.Run(ctx, &tool.Call{Name: name}, request.Params.Arguments))
+				finish(result)
+				return result, nil
 			})
 	}
 	for _, b := range h.backends {
@@ -95,6 +98,8 @@ func (e *endpoint) callTool(ctx context.Context, b *backend, t offer, request *m
 	if in.root, known = e.rootOf(ctx, c, request); !known {
 		return askForRoots()
 	}
+	finish := e.logCall(in.label, in.sessionID, in.arguments)
+	defer func() { finish(result) }()
 	if err := turn.wait(ctx, e.lastStart(in)); err != nil {
 		return toMCP(tool.Refusal(err))
 	}

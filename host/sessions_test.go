@@ -112,15 +112,19 @@ func TestFramesComeOnlyWhileWatched(t *testing.T) {
 	stop := h.Watch("s1")
 	eventually(t, "the first frame comes", func() bool { return log() == "Open Status Frame" })
 	equal(t, "action", h.Act(t.Context(), "toy", "s1", "add", []byte(`{"n":3,"record":"show"}`)).Text, `{"id":"s1","sum":3}`)
-	equal(t, "watched", log(), "Open Status Frame Status Frame Input Log Figures")
+	eventually(t, "the next frame and the input come", func() bool {
+		return strings.Count(log(), "Frame") == 2 && strings.Contains(log(), "Input")
+	})
 	equal(t, "unknown action", h.Act(t.Context(), "toy", "s1", "seek", nil).Text, `toy does not offer "seek"`)
 
 	restart(a, h, 0)
-	eventually(t, "the restored session shows its frame", func() bool { return strings.HasSuffix(log(), "Figures Frame") })
+	eventually(t, "the restored session shows its frame", func() bool { return strings.Count(log(), "Frame") == 3 })
 
 	stop()
 	eventually(t, "frames stop", func() bool {
+		before := strings.Count(log(), "Frame")
 		a.call("toy_add", show)
-		return strings.HasSuffix(log(), "Status Log Figures")
+		time.Sleep(100 * time.Millisecond) // a frame is sent after the call has answered
+		return strings.Count(log(), "Frame") == before
 	})
 }

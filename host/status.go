@@ -27,7 +27,7 @@ type BackendStatus struct {
 func (h *Host) Status() Status {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	status := Status{Backends: []BackendStatus{}}
+	status := Status{ViewerURL: h.config.ViewerURL, Backends: []BackendStatus{}}
 	for _, b := range h.backends {
 		state := "running"
 		if b.description == nil {

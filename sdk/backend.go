@@ -17,11 +17,19 @@ type Backend struct {
 	Instructions string
 	Tools        []*tool.Tool
 	// Actions are declared like tools, but are for the viewer and the command
-	// line: seeking, a person's input. Call.Session names their session.
+	// line: seeking, opening a game. Call.Session names their session.
 	Actions []*tool.Tool
 	// Sessions is the backend's [Sessions], or nil if it has none.
 	Sessions Registry
 }
+
+// The names of the [Backend.Actions] that the viewer and the command line know.
+const (
+	// ActionOpen takes {"path"}, opens a session for a person, and returns {"session_id"}.
+	ActionOpen = pluginpb.ActionOpen
+	// ActionReleaseInput lifts the gate of [Emitter.ShowGate].
+	ActionReleaseInput = pluginpb.ActionReleaseInput
+)
 
 // Tool returns the tool with that name, given without the prefix, or nil.
 func (b *Backend) Tool(name string) *tool.Tool {
@@ -45,8 +53,8 @@ type Registry interface {
 	attach(host hostLink)
 	restores() bool
 	restore(ctx context.Context, request *pluginpb.RestoreRequest) error
-	watch(id string, watching bool)
-	abandon(ctx context.Context, call *tool.Call, _ struct{}) (*tool.Result, error)
+	watch(request *pluginpb.Watch)
+	actions() []*tool.Tool
 }
 
 // SessionArg is the argument of every tool that acts on a session. Embed it.

@@ -2,12 +2,10 @@ package sdk
 
 import (
 	"image"
-	"log/slog"
 	"strings"
 	"sync/atomic"
 
 	"github.com/playhead-dev/playhead/sdk/pluginpb"
-	"github.com/playhead-dev/playhead/sdk/tool"
 )
 
 // Emitter sends one session's events to the host. It may be copied and used
@@ -20,14 +18,19 @@ type Emitter struct {
 
 type emitterMode struct {
 	watched   atomic.Bool
+	chunk     atomic.Uint32 // set before watched
 	restoring atomic.Bool
+	// controls is where a person's input goes, while they have taken over.
+	controls atomic.Pointer[takeOver]
+	reel     reel
 }
 
 // Pointer is a position in the full picture, and the buttons held there:
 // 1 left, 2 right, 4 middle.
 type Pointer struct {
-	X, Y    float64
-	Buttons uint32
+	X       float64 `json:"x" min:"-32768" max:"32767"`
+	Y       float64 `json:"y" min:"-32768" max:"32767"`
+	Buttons uint32  `json:"buttons" max:"7"`
 }
 
 // Watched reports whether anyone is watching. It is cheap enough for every frame.
@@ -59,21 +62,30 @@ func (e Emitter) ShowStatus(frame int, state, failure string) {
 	e.send(&pluginpb.Event{Kind: &pluginpb.Event_Status{Status: status}})
 }
 
-// ShowFrame encodes and sends a picture, if anyone is watching.
+// ShowFrame shows a picture, if anyone is watching. It only copies the pixels:
+// they are encoded and sent later, after the pictures before them and no faster
+// than a display can show them. The last picture always arrives.
 func (e Emitter) ShowFrame(frame int, picture image.Image) {
-	if !e.Watched() {
-		return
+	if e.Watched() {
+		e.mode.reel.addPicture(e, frame, picture)
 	}
-	encoded, err := tool.EncodePNG(picture)
-	if err != nil {
-		slog.Error("encoding a frame", "session", e.id, "error", err)
-		return
+}
+
+// WantsFrameAfter reports whether a long step should show a picture, now that
+// it has run this many frames. It is cheap enough for every frame.
+func (e Emitter) WantsFrameAfter(frames int) bool {
+	return e.Watched() && frames%int(e.mode.chunk.Load()) == 0 && !e.mode.reel.full.Load()
+}
+
+// ShowPNG sends a picture that is encoded already, if anyone is watching.
+func (e Emitter) ShowPNG(frame int, file []byte) {
+	if e.Watched() {
+		e.send(&pluginpb.Event{Kind: &pluginpb.Event_Frame{Frame: &pluginpb.Frame{Frame: int64(frame), Png: file}}})
 	}
-	e.send(&pluginpb.Event{Kind: &pluginpb.Event_Frame{Frame: &pluginpb.Frame{Frame: int64(frame), Png: encoded}}})
 }
 
 // ShowInput gives the buttons and keys held now, if anyone is watching.
-// pointer may be nil.
+// It keeps its place among the pictures. pointer may be nil.
 func (e Emitter) ShowInput(held []string, pointer *Pointer) {
 	if !e.Watched() {
 		return
@@ -82,7 +94,7 @@ func (e Emitter) ShowInput(held []string, pointer *Pointer) {
 	if pointer != nil {
 		input.Pointer = &pluginpb.Pointer{X: pointer.X, Y: pointer.Y, Buttons: pointer.Buttons}
 	}
-	e.send(&pluginpb.Event{Kind: &pluginpb.Event_Input{Input: input}})
+	e.mode.reel.addInput(e, input)
 }
 
 // ShowLog gives lines of the game's log.
@@ -92,9 +104,21 @@ func (e Emitter) ShowLog(lines ...string) {
 	}
 }
 
-// ShowFigures gives measurements, such as "frame_ms".
+// ShowFigures gives measurements, such as "fps", in place of the earlier ones.
 func (e Emitter) ShowFigures(values map[string]float64) {
 	e.send(&pluginpb.Event{Kind: &pluginpb.Event_Figures{Figures: &pluginpb.Figures{Values: values}}})
+}
+
+// ShowFrameTimes gives how long the latest frames took, oldest first, for a plot.
+func (e Emitter) ShowFrameTimes(ms []float64) {
+	e.send(&pluginpb.Event{Kind: &pluginpb.Event_FrameTimes{FrameTimes: &pluginpb.FrameTimes{Ms: ms}}})
+}
+
+// ShowGate says whether a live app is ignoring its own keyboard and mouse, and
+// for how much longer: 0 for no deadline. A session that lists
+// [ActionReleaseInput] gets a button beside it.
+func (e Emitter) ShowGate(blocked bool, secondsLeft float64) {
+	e.send(&pluginpb.Event{Kind: &pluginpb.Event_Gate{Gate: &pluginpb.Gate{Blocked: blocked, SecondsLeft: secondsLeft}}})
 }
 
 func (e Emitter) send(event *pluginpb.Event) {

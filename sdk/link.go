@@ -42,7 +42,7 @@ func newEventLink() *eventLink {
 }
 
 // serve reads the host's side of the stream until it ends.
-func (l *eventLink) serve(stream pluginpb.Backend_EventsServer, watch func(id string, watching bool)) error {
+func (l *eventLink) serve(stream pluginpb.Backend_EventsServer, watch func(*pluginpb.Watch)) error {
 	l.stream = stream
 	close(l.connected)
 	defer close(l.ended)
@@ -64,7 +64,7 @@ func (l *eventLink) serve(stream pluginpb.Backend_EventsServer, watch func(id st
 			go func() {
 				defer close(done)
 				<-before
-				watch(kind.Watch.SessionId, kind.Watch.Watching)
+				watch(kind.Watch)
 			}()
 		}
 	}

@@ -30,7 +30,7 @@ func newService(backend *Backend) *service {
 		s.sessions = NewSessions(SessionConfig[struct{}]{})
 	}
 	s.sessions.attach(s.link)
-	s.actions = append(slices.Clip(backend.Actions), tool.New(tool.Spec{Name: pluginpb.ActionAbandon}, s.sessions.abandon))
+	s.actions = slices.Concat(backend.Actions, s.sessions.actions())
 	return s
 }
 
@@ -38,6 +38,9 @@ func (s *service) Describe(context.Context, *pluginpb.DescribeRequest) (*pluginp
 	description := &pluginpb.Description{
 		Name: s.backend.Name, Version: s.backend.Version, Instructions: s.backend.Instructions,
 		Restores: s.sessions.restores(),
+	}
+	for _, action := range s.actions {
+		description.Actions = append(description.Actions, action.Name)
 	}
 	for _, t := range s.backend.Tools {
 		schema, err := json.Marshal(t.Schema())
@@ -95,7 +98,7 @@ func (s *service) run(stream pluginpb.Backend_CallServer, tools []*tool.Tool, pr
 	}
 	call := &tool.Call{
 		Name: prefix + request.Name, Client: request.Client, Root: request.Root, Session: request.SessionId,
-		Time: time.Duration(request.TimeMs) * time.Millisecond,
+		Action: prefix == "", Time: time.Duration(request.TimeMs) * time.Millisecond,
 		// If these fail to send, so will the result.
 		OnProgress: func(done, total float64, message string) {
 			progress := &pluginpb.Progress{Done: done, Total: total, Message: validText(message)}

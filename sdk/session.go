@@ -3,6 +3,7 @@ package sdk
 import (
 	"context"
 	"fmt"
+	"sync"
 
 	"github.com/playhead-dev/playhead/sdk/pluginpb"
 	"github.com/playhead-dev/playhead/sdk/tool"
@@ -14,6 +15,10 @@ type SessionInfo struct {
 	Buttons []string
 	// Actions are the names of those [Backend.Actions] that this session offers.
 	Actions []string
+	// Keyboard and Pointer say what a person's [Controls] may have, besides Buttons.
+	Keyboard, Pointer bool
+	// Live marks a game that runs by its own clock, not a step at a time.
+	Live bool
 }
 
 // CloseReason says why a session is closing.
@@ -42,6 +47,8 @@ type Session[T any] struct {
 	// jobs has no buffer: waiting senders are served in order, and can give up.
 	jobs   chan func()
 	closed chan struct{}
+
+	announcing sync.Mutex
 }
 
 func (r *Sessions[T]) start(id, client string, info SessionInfo, state T) *Session[T] {
@@ -110,6 +117,7 @@ func (s *Session[T]) close(ctx context.Context, why CloseReason) error {
 	return s.Do(ctx, func() error {
 		defer func() {
 			s.registry.remove(s.ID)
+			s.mode.watched.Store(false)
 			close(s.closed)
 			// The host keeps the sessions of an exiting plugin, to restore them.
 			if why != Exiting {

@@ -14,7 +14,7 @@ import (
 )
 
 // SessionConfig is what [Sessions] needs to know of a backend. The functions
-// are optional, and run on the session's owner goroutine.
+// are optional and, TakeOver apart, run on the session's owner goroutine.
 type SessionConfig[T any] struct {
 	// Opener is the tool that opens a session, "pico8_boot", for refusals to name.
 	Opener string
@@ -26,6 +26,11 @@ type SessionConfig[T any] struct {
 	Watch func(s *Session[T])
 	// Close releases what the state holds. Nothing runs on the session after it.
 	Close func(s *Session[T], why CloseReason)
+	// TakeOver lets a person play. It gets each change of what they hold, in
+	// order, and returns when ctx ends or the game cannot go on. It runs on a
+	// goroutine of its own. Meanwhile [Sessions.Find] refuses the session to
+	// every tool that is not read-only.
+	TakeOver func(ctx context.Context, s *Session[T], controls <-chan Controls) error
 }
 
 // Sessions is a backend's open sessions, each with a state of type T.
@@ -49,8 +54,12 @@ func (r *Sessions[T]) Open(call *tool.Call, info SessionInfo, state T) (*Session
 	// The lock keeps a Watch that follows the grant from missing the session.
 	r.mu.Lock()
 	defer r.mu.Unlock()
+	if r.config.TakeOver != nil {
+		info.Actions = append(slices.Clip(info.Actions), pluginpb.ActionTakeOver, pluginpb.ActionInput)
+	}
 	id, err := r.host.open(&pluginpb.Open{
 		Client: call.Client, Title: validText(info.Title), Buttons: info.Buttons, Actions: info.Actions,
+		Keyboard: info.Keyboard, Pointer: info.Pointer, Live: info.Live,
 	})
 	if err != nil {
 		return nil, err
@@ -60,8 +69,20 @@ func (r *Sessions[T]) Open(call *tool.Call, info SessionInfo, state T) (*Session
 }
 
 // Find returns the session with that id, whoever opened it. Without an id it
-// returns the caller's newest, and never another client's.
+// returns the caller's newest, and never another client's. It refuses a call
+// that [Session.Admit] would.
 func (r *Sessions[T]) Find(call *tool.Call, id string) (*Session[T], error) {
+	s, err := r.find(call, id)
+	if err == nil {
+		err = s.Admit(call)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return s, nil
+}
+
+func (r *Sessions[T]) find(call *tool.Call, id string) (*Session[T], error) {
 	if id = cmp.Or(id, call.Session); id != "" {
 		if s := r.lookup(id); s != nil {
 			return s, nil
@@ -151,7 +172,10 @@ func (r *Sessions[T]) restores() bool { return r.config.Restore != nil }
 
 func (r *Sessions[T]) restore(ctx context.Context, request *pluginpb.RestoreRequest) error {
 	open := request.GetOpen()
-	info := SessionInfo{Title: open.GetTitle(), Buttons: open.GetButtons(), Actions: open.GetActions()}
+	info := SessionInfo{
+		Title: open.GetTitle(), Buttons: open.GetButtons(), Actions: open.GetActions(),
+		Keyboard: open.GetKeyboard(), Pointer: open.GetPointer(), Live: open.GetLive(),
+	}
 	var empty T
 	s := r.start(request.SessionId, open.GetClient(), info, empty)
 	err := s.Do(ctx, func() (err error) {
@@ -170,9 +194,13 @@ func (r *Sessions[T]) restore(ctx context.Context, request *pluginpb.RestoreRequ
 	return nil
 }
 
-func (r *Sessions[T]) watch(id string, watching bool) {
-	s := r.lookup(id)
-	if s == nil || s.mode.watched.Swap(watching) || !watching || r.config.Watch == nil {
+func (r *Sessions[T]) watch(request *pluginpb.Watch) {
+	s := r.lookup(request.SessionId)
+	if s == nil {
+		return
+	}
+	s.mode.chunk.Store(cmp.Or(request.Chunk, pluginpb.DefaultChunk))
+	if s.mode.watched.Swap(request.Watching) || !request.Watching || r.config.Watch == nil {
 		return
 	}
 	go func() {
@@ -181,6 +209,16 @@ func (r *Sessions[T]) watch(id string, watching bool) {
 			return nil
 		})
 	}()
+}
+
+// actions are those that the registry serves itself.
+func (r *Sessions[T]) actions() []*tool.Tool {
+	actions := []*tool.Tool{tool.New(tool.Spec{Name: pluginpb.ActionAbandon}, r.abandon)}
+	if r.config.TakeOver != nil {
+		actions = append(actions,
+			tool.New(tool.Spec{Name: pluginpb.ActionTakeOver}, r.takeOver), tool.New(tool.Spec{Name: pluginpb.ActionInput}, r.input))
+	}
+	return actions
 }
 
 func (r *Sessions[T]) abandon(ctx context.Context, call *tool.Call, _ struct{}) (*tool.Result, error) {

@@ -19,10 +19,11 @@ type Backend struct {
 func New(engine Engine) *Backend {
 	b := &Backend{engine: &engine, snapshots: newSnapshotCache(snapshotBudget)}
 	b.sessions = sdk.NewSessions(sdk.SessionConfig[*session]{
-		Opener:  engine.Name + "_boot",
-		Restore: b.restore,
-		Watch:   func(s *sdk.Session[*session]) { attached(s).show() },
-		Close:   func(s *sdk.Session[*session], _ sdk.CloseReason) { s.State.close() },
+		Opener:   engine.Name + "_boot",
+		Restore:  b.restore,
+		Watch:    func(s *sdk.Session[*session]) { attached(s).showAll() },
+		Close:    func(s *sdk.Session[*session], _ sdk.CloseReason) { s.State.close() },
+		TakeOver: takeOver,
 	})
 	return b
 }
@@ -43,7 +44,10 @@ func (b *Backend) Plugin(own ...*tool.Tool) *sdk.Backend {
 			tools = append(tools, t.declare())
 		}
 	}
-	return &sdk.Backend{Name: b.engine.Name, Instructions: b.engine.Instructions, Tools: append(tools, own...), Sessions: b.sessions}
+	return &sdk.Backend{
+		Name: b.engine.Name, Instructions: b.engine.Instructions, Tools: append(tools, own...), Sessions: b.sessions,
+		Actions: []*tool.Tool{b.openAction()},
+	}
 }
 
 // Inspect gives an engine's own tool the game of a session, which it must not change.
@@ -52,7 +56,13 @@ func (b *Backend) Inspect(ctx context.Context, call *tool.Call, id string, look 
 }
 
 func (b *Backend) do(ctx context.Context, call *tool.Call, id string, work func(*session) (*tool.Result, error)) (*tool.Result, error) {
-	return b.sessions.Do(ctx, call, id, func(s *sdk.Session[*session]) (*tool.Result, error) { return work(attached(s)) })
+	return b.sessions.Do(ctx, call, id, func(s *sdk.Session[*session]) (*tool.Result, error) {
+		result, err := work(attached(s))
+		if result != nil && !call.Action {
+			s.State.reportPerson(result)
+		}
+		return result, err
+	})
 }
 
 func (b *Backend) restore(ctx context.Context, open *sdk.Session[*session], entries [][]byte) (*session, error) {
@@ -60,7 +70,7 @@ func (b *Backend) restore(ctx context.Context, open *sdk.Session[*session], entr
 	if err != nil {
 		return nil, err
 	}
-	open.State = &session{run: r}
+	open.State = &session{run: r, unreported: r.lastPlayedByPerson()}
 	attached(open).publish()
 	return open.State, nil
 }

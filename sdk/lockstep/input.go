@@ -37,7 +37,7 @@ func (e *Engine) inputOf(s step) Input {
 
 // showInput tells the viewer what is held.
 func (s *session) showInput(held step) {
-	if !s.events.Watched() {
+	if s.held = held; !s.events.Watched() {
 		return
 	}
 	names := slices.Concat(held.Buttons, held.Keys)

@@ -39,9 +39,11 @@ func (r *run) close() {
 func (r *run) isReady() bool { return r.game.Status().State == Ready }
 
 // step plays one new frame.
-func (r *run) step(input Input) {
-	r.game.Step(input)
-	r.record(span{Frames: 1, Input: input})
+func (r *run) step(input Input) { r.stepAs(span{Frames: 1, Input: input}) }
+
+func (r *run) stepAs(frame span) {
+	r.game.Step(frame.Input)
+	r.record(frame)
 	r.keepSnapshot()
 }
 

@@ -18,6 +18,11 @@ type session struct {
 	id      string
 	events  sdk.Emitter
 	journal journal
+	// held and fps are as the viewer is to show them.
+	held step
+	fps  int
+	// unreported are the frames that a person has played since the agent's last result.
+	unreported []frameRange
 	// summary lets the session be listed while it is busy.
 	summary atomic.Pointer[summary]
 }
@@ -39,16 +44,30 @@ func (s *session) publish() {
 	status := s.game.Status()
 	s.summary.Store(&summary{s.launch.Path, s.now.frame, status.State})
 	s.events.ShowStatus(s.now.frame, string(status.State), status.Error.String())
+	if s.fps != status.FPS {
+		s.fps = status.FPS
+		s.events.ShowFigures(map[string]float64{"fps": float64(s.fps)})
+	}
 	s.show()
 }
 
 // show gives the viewer the log and, if anyone is watching, the picture.
 func (s *session) show() {
-	lines, _ := s.output.unshown.Take()
-	s.events.ShowLog(lines...)
+	s.showLog()
 	if s.events.Watched() {
 		s.events.ShowFrame(s.now.frame, s.game.Picture())
 	}
+}
+
+// showAll is for someone who has just begun to watch.
+func (s *session) showAll() {
+	s.showInput(s.held)
+	s.show()
+}
+
+func (s *session) showLog() {
+	lines, _ := s.output.unshown.Take()
+	s.events.ShowLog(lines...)
 }
 
 // String words the error for a person. It is empty for nil.

@@ -11,6 +11,8 @@ type span struct {
 	Frames int    `json:"frames,omitempty"`
 	Input  Input  `json:"input,omitzero"`
 	Edit   string `json:"edit,omitempty"`
+	// Person marks what was played in the viewer, not by an agent.
+	Person bool `json:"person,omitempty"`
 }
 
 // moment is a place on a branch. An edit takes no frame, so frames alone cannot name one.
@@ -67,7 +69,7 @@ func (t *timeline) record(s span) {
 }
 
 func (s span) continuesWith(next span) bool {
-	return s.Frames > 0 && next.Frames > 0 && s.Input.equal(next.Input)
+	return s.Frames > 0 && next.Frames > 0 && s.Person == next.Person && s.Input.equal(next.Input)
 }
 
 func (in Input) equal(other Input) bool {

@@ -49,22 +49,41 @@ func (b *Backend) bootTool() *tool.Tool {
 		if a.Seed != nil {
 			seed = int(*a.Seed)
 		}
-		r, err := b.boot(call, a.gameArgs, seed)
-		if err != nil {
-			return nil, err
-		}
-		s := &session{run: r}
-		s.summary.Store(&summary{r.launch.Path, 0, r.game.Status().State})
-		open, err := b.sessions.Open(call, sdk.SessionInfo{Title: filepath.Base(r.launch.Path), Buttons: b.engine.Buttons}, s)
-		if err != nil {
-			r.close()
-			return nil, err
-		}
-		// The session is open now, so the caller must learn its id even if the time is up.
-		return b.do(context.WithoutCancel(ctx), call, open.ID, func(s *session) (*tool.Result, error) {
-			return s.answerBoot(a.pictureArgs)
-		})
+		return b.open(ctx, call, a.gameArgs, seed, a.pictureArgs)
 	}, b.engine.gameRefinements()...)
+}
+
+// openAction boots a game for a person, with the default options.
+func (b *Backend) openAction() *tool.Tool {
+	type args struct {
+		Path string `json:"path" required:"true"`
+	}
+	return tool.New(tool.Spec{Name: sdk.ActionOpen}, func(ctx context.Context, call *tool.Call, a args) (*tool.Result, error) {
+		options, err := b.engine.defaultOptions()
+		if err != nil {
+			return nil, err
+		}
+		return b.open(ctx, call, gameArgs{a.Path, options}, rand.IntN(chosenSeeds), pictureArgs{})
+	})
+}
+
+// open boots a game in a new session.
+func (b *Backend) open(ctx context.Context, call *tool.Call, args gameArgs, seed int, picture pictureArgs) (*tool.Result, error) {
+	r, err := b.boot(call, args, seed)
+	if err != nil {
+		return nil, err
+	}
+	s := &session{run: r}
+	s.summary.Store(&summary{r.launch.Path, 0, r.game.Status().State})
+	open, err := b.sessions.Open(call, sdk.SessionInfo{
+		Title: filepath.Base(r.launch.Path), Buttons: b.engine.Buttons, Keyboard: b.engine.has(Keyboard), Pointer: b.engine.has(Mouse),
+	}, s)
+	if err != nil {
+		r.close()
+		return nil, err
+	}
+	// The session is open now, so the caller must learn its id even if the time is up.
+	return b.do(context.WithoutCancel(ctx), call, open.ID, func(s *session) (*tool.Result, error) { return s.answerBoot(picture) })
 }
 
 func (b *Backend) resetTool() *tool.Tool {
@@ -85,6 +104,7 @@ func (b *Backend) resetTool() *tool.Tool {
 			}
 			s.close()
 			s.run = r
+			s.showInput(step{})
 			return s.answerBoot(a.pictureArgs)
 		})
 	})

@@ -9,8 +9,8 @@ import (
 	"github.com/playhead-dev/playhead/sdk/tool"
 )
 
-// framesPerShow is the most frames between two pictures for a watcher.
-const framesPerShow = 15
+// framesPerReport is how often a long step passes on its progress and its log.
+const framesPerReport = 15
 
 // observerArgs say when to stop and what to report.
 type observerArgs struct {
@@ -104,14 +104,15 @@ func (s *session) play(ctx context.Context, call *tool.Call, p play) (*tool.Resu
 	return s.answer(r)
 }
 
-// runSteps plays until the steps are done, until holds, the game stops, or ctx ends.
+// runSteps plays until the steps are done, until holds, the game stops, ctx ends or a person
+// takes over.
 func (s *session) runSteps(ctx context.Context, call *tool.Call, p play, film *film) (reached bool, err error) {
 	first, total := s.now.frame, p.frames()
 	for _, step := range p.steps {
 		input := s.engine.inputOf(step)
 		s.showInput(step)
 		for range step.Frames {
-			if ctx.Err() != nil || !s.isReady() {
+			if ctx.Err() != nil || !s.isReady() || s.events.TakenOver() {
 				return false, nil
 			}
 			s.step(input)
@@ -121,9 +122,13 @@ func (s *session) runSteps(ctx context.Context, call *tool.Call, p play, film *f
 					return reached, err
 				}
 			}
-			if done := s.now.frame - first; done%framesPerShow == 0 {
+			done := s.now.frame - first
+			if done%framesPerReport == 0 {
 				call.Progress(float64(done), float64(total), "")
-				s.show()
+				s.showLog()
+			}
+			if done < total && s.events.WantsFrameAfter(done) {
+				s.events.ShowFrame(s.now.frame, s.game.Picture())
 			}
 		}
 	}

@@ -23,4 +23,15 @@ const (
 	// ActionAbandon closes a session whose client has gone. Every backend with
 	// sessions offers it.
 	ActionAbandon = "abandon"
+	// ActionOpen opens a session of the game at a path, for a person.
+	ActionOpen = "open"
+	// ActionTakeOver gives a person the controls until it is cancelled.
+	ActionTakeOver = "take_over"
+	// ActionInput says what that person holds.
+	ActionInput = "input"
+	// ActionReleaseInput lifts a live app's input gate.
+	ActionReleaseInput = "release_input"
+
+	// DefaultChunk is the chunk of a Watch that gives none.
+	DefaultChunk = 15
 )

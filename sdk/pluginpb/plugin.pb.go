@@ -73,6 +73,7 @@ type Description struct {
 	Instructions  string                 `protobuf:"bytes,3,opt,name=instructions,proto3" json:"instructions,omitempty"` // a few lines that teach an agent the workflow
 	Tools         []*Tool                `protobuf:"bytes,4,rep,name=tools,proto3" json:"tools,omitempty"`
 	Restores      bool                   `protobuf:"varint,5,opt,name=restores,proto3" json:"restores,omitempty"` // whether Restore is implemented
+	Actions       []string               `protobuf:"bytes,6,rep,name=actions,proto3" json:"actions,omitempty"`    // the names that Act takes
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -140,6 +141,13 @@ func (x *Description) GetRestores() bool {
 		return x.Restores
 	}
 	return false
+}
+
+func (x *Description) GetActions() []string {
+	if x != nil {
+		return x.Actions
+	}
+	return nil
 }
 
 type Tool struct {
@@ -548,6 +556,9 @@ type Event struct {
 	//	*Event_Input
 	//	*Event_Log
 	//	*Event_Figures
+	//	*Event_FrameTimes
+	//	*Event_Gate
+	//	*Event_TakenOver
 	Kind          isEvent_Kind `protobuf_oneof:"kind"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -669,6 +680,33 @@ func (x *Event) GetFigures() *Figures {
 	return nil
 }
 
+func (x *Event) GetFrameTimes() *FrameTimes {
+	if x != nil {
+		if x, ok := x.Kind.(*Event_FrameTimes); ok {
+			return x.FrameTimes
+		}
+	}
+	return nil
+}
+
+func (x *Event) GetGate() *Gate {
+	if x != nil {
+		if x, ok := x.Kind.(*Event_Gate); ok {
+			return x.Gate
+		}
+	}
+	return nil
+}
+
+func (x *Event) GetTakenOver() *TakenOver {
+	if x != nil {
+		if x, ok := x.Kind.(*Event_TakenOver); ok {
+			return x.TakenOver
+		}
+	}
+	return nil
+}
+
 type isEvent_Kind interface {
 	isEvent_Kind()
 }
@@ -705,6 +743,18 @@ type Event_Figures struct {
 	Figures *Figures `protobuf:"bytes,9,opt,name=figures,proto3,oneof"`
 }
 
+type Event_FrameTimes struct {
+	FrameTimes *FrameTimes `protobuf:"bytes,10,opt,name=frame_times,json=frameTimes,proto3,oneof"`
+}
+
+type Event_Gate struct {
+	Gate *Gate `protobuf:"bytes,11,opt,name=gate,proto3,oneof"`
+}
+
+type Event_TakenOver struct {
+	TakenOver *TakenOver `protobuf:"bytes,12,opt,name=taken_over,json=takenOver,proto3,oneof"`
+}
+
 func (*Event_Open) isEvent_Kind() {}
 
 func (*Event_Closed) isEvent_Kind() {}
@@ -721,13 +771,22 @@ func (*Event_Log) isEvent_Kind() {}
 
 func (*Event_Figures) isEvent_Kind() {}
 
+func (*Event_FrameTimes) isEvent_Kind() {}
+
+func (*Event_Gate) isEvent_Kind() {}
+
+func (*Event_TakenOver) isEvent_Kind() {}
+
 // Open asks for a new session. The host answers each, in order, with a Grant.
 type Open struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Client        string                 `protobuf:"bytes,1,opt,name=client,proto3" json:"client,omitempty"` // from the Request
 	Title         string                 `protobuf:"bytes,2,opt,name=title,proto3" json:"title,omitempty"`
 	Buttons       []string               `protobuf:"bytes,3,rep,name=buttons,proto3" json:"buttons,omitempty"`
-	Actions       []string               `protobuf:"bytes,4,rep,name=actions,proto3" json:"actions,omitempty"` // the names that Act takes for this session
+	Actions       []string               `protobuf:"bytes,4,rep,name=actions,proto3" json:"actions,omitempty"`    // the names that Act takes for this session
+	Keyboard      bool                   `protobuf:"varint,5,opt,name=keyboard,proto3" json:"keyboard,omitempty"` // whether a person's input may have keys
+	Pointer       bool                   `protobuf:"varint,6,opt,name=pointer,proto3" json:"pointer,omitempty"`   // and a pointer
+	Live          bool                   `protobuf:"varint,7,opt,name=live,proto3" json:"live,omitempty"`         // it runs by its own clock, not a step at a time
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -788,6 +847,27 @@ func (x *Open) GetActions() []string {
 		return x.Actions
 	}
 	return nil
+}
+
+func (x *Open) GetKeyboard() bool {
+	if x != nil {
+		return x.Keyboard
+	}
+	return false
+}
+
+func (x *Open) GetPointer() bool {
+	if x != nil {
+		return x.Pointer
+	}
+	return false
+}
+
+func (x *Open) GetLive() bool {
+	if x != nil {
+		return x.Live
+	}
+	return false
 }
 
 type Closed struct {
@@ -1157,7 +1237,7 @@ func (x *Log) GetLines() []string {
 	return nil
 }
 
-// Figures are measurements, such as "frame_ms".
+// Figures are measurements, such as "fps". They replace the earlier ones.
 type Figures struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Values        map[string]float64     `protobuf:"bytes,1,rep,name=values,proto3" json:"values,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"fixed64,2,opt,name=value"`
@@ -1202,6 +1282,149 @@ func (x *Figures) GetValues() map[string]float64 {
 	return nil
 }
 
+// FrameTimes are how long the latest frames took, oldest first.
+type FrameTimes struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Ms            []float64              `protobuf:"fixed64,1,rep,packed,name=ms,proto3" json:"ms,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *FrameTimes) Reset() {
+	*x = FrameTimes{}
+	mi := &file_plugin_proto_msgTypes[17]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *FrameTimes) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*FrameTimes) ProtoMessage() {}
+
+func (x *FrameTimes) ProtoReflect() protoreflect.Message {
+	mi := &file_plugin_proto_msgTypes[17]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use FrameTimes.ProtoReflect.Descriptor instead.
+func (*FrameTimes) Descriptor() ([]byte, []int) {
+	return file_plugin_proto_rawDescGZIP(), []int{17}
+}
+
+func (x *FrameTimes) GetMs() []float64 {
+	if x != nil {
+		return x.Ms
+	}
+	return nil
+}
+
+// Gate says whether a live app is ignoring its own keyboard and mouse.
+type Gate struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Blocked       bool                   `protobuf:"varint,1,opt,name=blocked,proto3" json:"blocked,omitempty"`
+	SecondsLeft   float64                `protobuf:"fixed64,2,opt,name=seconds_left,json=secondsLeft,proto3" json:"seconds_left,omitempty"` // 0 when there is no deadline
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Gate) Reset() {
+	*x = Gate{}
+	mi := &file_plugin_proto_msgTypes[18]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Gate) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Gate) ProtoMessage() {}
+
+func (x *Gate) ProtoReflect() protoreflect.Message {
+	mi := &file_plugin_proto_msgTypes[18]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Gate.ProtoReflect.Descriptor instead.
+func (*Gate) Descriptor() ([]byte, []int) {
+	return file_plugin_proto_rawDescGZIP(), []int{18}
+}
+
+func (x *Gate) GetBlocked() bool {
+	if x != nil {
+		return x.Blocked
+	}
+	return false
+}
+
+func (x *Gate) GetSecondsLeft() float64 {
+	if x != nil {
+		return x.SecondsLeft
+	}
+	return 0
+}
+
+// TakenOver is sent as the action "take_over" begins, and as it ends.
+type TakenOver struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Active        bool                   `protobuf:"varint,1,opt,name=active,proto3" json:"active,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *TakenOver) Reset() {
+	*x = TakenOver{}
+	mi := &file_plugin_proto_msgTypes[19]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *TakenOver) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*TakenOver) ProtoMessage() {}
+
+func (x *TakenOver) ProtoReflect() protoreflect.Message {
+	mi := &file_plugin_proto_msgTypes[19]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use TakenOver.ProtoReflect.Descriptor instead.
+func (*TakenOver) Descriptor() ([]byte, []int) {
+	return file_plugin_proto_rawDescGZIP(), []int{19}
+}
+
+func (x *TakenOver) GetActive() bool {
+	if x != nil {
+		return x.Active
+	}
+	return false
+}
+
 type Control struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// Types that are valid to be assigned to Kind:
@@ -1215,7 +1438,7 @@ type Control struct {
 
 func (x *Control) Reset() {
 	*x = Control{}
-	mi := &file_plugin_proto_msgTypes[17]
+	mi := &file_plugin_proto_msgTypes[20]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1227,7 +1450,7 @@ func (x *Control) String() string {
 func (*Control) ProtoMessage() {}
 
 func (x *Control) ProtoReflect() protoreflect.Message {
-	mi := &file_plugin_proto_msgTypes[17]
+	mi := &file_plugin_proto_msgTypes[20]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1240,7 +1463,7 @@ func (x *Control) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Control.ProtoReflect.Descriptor instead.
 func (*Control) Descriptor() ([]byte, []int) {
-	return file_plugin_proto_rawDescGZIP(), []int{17}
+	return file_plugin_proto_rawDescGZIP(), []int{20}
 }
 
 func (x *Control) GetKind() isControl_Kind {
@@ -1294,7 +1517,7 @@ type Grant struct {
 
 func (x *Grant) Reset() {
 	*x = Grant{}
-	mi := &file_plugin_proto_msgTypes[18]
+	mi := &file_plugin_proto_msgTypes[21]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1306,7 +1529,7 @@ func (x *Grant) String() string {
 func (*Grant) ProtoMessage() {}
 
 func (x *Grant) ProtoReflect() protoreflect.Message {
-	mi := &file_plugin_proto_msgTypes[18]
+	mi := &file_plugin_proto_msgTypes[21]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1319,7 +1542,7 @@ func (x *Grant) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Grant.ProtoReflect.Descriptor instead.
 func (*Grant) Descriptor() ([]byte, []int) {
-	return file_plugin_proto_rawDescGZIP(), []int{18}
+	return file_plugin_proto_rawDescGZIP(), []int{21}
 }
 
 func (x *Grant) GetSessionId() string {
@@ -1341,13 +1564,14 @@ type Watch struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	SessionId     string                 `protobuf:"bytes,1,opt,name=session_id,json=sessionId,proto3" json:"session_id,omitempty"`
 	Watching      bool                   `protobuf:"varint,2,opt,name=watching,proto3" json:"watching,omitempty"`
+	Chunk         uint32                 `protobuf:"varint,3,opt,name=chunk,proto3" json:"chunk,omitempty"` // the most frames to step between two pictures
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *Watch) Reset() {
 	*x = Watch{}
-	mi := &file_plugin_proto_msgTypes[19]
+	mi := &file_plugin_proto_msgTypes[22]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1359,7 +1583,7 @@ func (x *Watch) String() string {
 func (*Watch) ProtoMessage() {}
 
 func (x *Watch) ProtoReflect() protoreflect.Message {
-	mi := &file_plugin_proto_msgTypes[19]
+	mi := &file_plugin_proto_msgTypes[22]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1372,7 +1596,7 @@ func (x *Watch) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Watch.ProtoReflect.Descriptor instead.
 func (*Watch) Descriptor() ([]byte, []int) {
-	return file_plugin_proto_rawDescGZIP(), []int{19}
+	return file_plugin_proto_rawDescGZIP(), []int{22}
 }
 
 func (x *Watch) GetSessionId() string {
@@ -1389,6 +1613,13 @@ func (x *Watch) GetWatching() bool {
 	return false
 }
 
+func (x *Watch) GetChunk() uint32 {
+	if x != nil {
+		return x.Chunk
+	}
+	return 0
+}
+
 type RestoreRequest struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	SessionId     string                 `protobuf:"bytes,1,opt,name=session_id,json=sessionId,proto3" json:"session_id,omitempty"`
@@ -1400,7 +1631,7 @@ type RestoreRequest struct {
 
 func (x *RestoreRequest) Reset() {
 	*x = RestoreRequest{}
-	mi := &file_plugin_proto_msgTypes[20]
+	mi := &file_plugin_proto_msgTypes[23]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1412,7 +1643,7 @@ func (x *RestoreRequest) String() string {
 func (*RestoreRequest) ProtoMessage() {}
 
 func (x *RestoreRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_plugin_proto_msgTypes[20]
+	mi := &file_plugin_proto_msgTypes[23]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1425,7 +1656,7 @@ func (x *RestoreRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use RestoreRequest.ProtoReflect.Descriptor instead.
 func (*RestoreRequest) Descriptor() ([]byte, []int) {
-	return file_plugin_proto_rawDescGZIP(), []int{20}
+	return file_plugin_proto_rawDescGZIP(), []int{23}
 }
 
 func (x *RestoreRequest) GetSessionId() string {
@@ -1457,7 +1688,7 @@ type RestoreReply struct {
 
 func (x *RestoreReply) Reset() {
 	*x = RestoreReply{}
-	mi := &file_plugin_proto_msgTypes[21]
+	mi := &file_plugin_proto_msgTypes[24]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1469,7 +1700,7 @@ func (x *RestoreReply) String() string {
 func (*RestoreReply) ProtoMessage() {}
 
 func (x *RestoreReply) ProtoReflect() protoreflect.Message {
-	mi := &file_plugin_proto_msgTypes[21]
+	mi := &file_plugin_proto_msgTypes[24]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1482,7 +1713,7 @@ func (x *RestoreReply) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use RestoreReply.ProtoReflect.Descriptor instead.
 func (*RestoreReply) Descriptor() ([]byte, []int) {
-	return file_plugin_proto_rawDescGZIP(), []int{21}
+	return file_plugin_proto_rawDescGZIP(), []int{24}
 }
 
 var File_plugin_proto protoreflect.FileDescriptor
@@ -1490,13 +1721,14 @@ var File_plugin_proto protoreflect.FileDescriptor
 const file_plugin_proto_rawDesc = "" +
 	"\n" +
 	"\fplugin.proto\x12\x12playhead.plugin.v1\"\x11\n" +
-	"\x0fDescribeRequest\"\xab\x01\n" +
+	"\x0fDescribeRequest\"\xc5\x01\n" +
 	"\vDescription\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x18\n" +
 	"\aversion\x18\x02 \x01(\tR\aversion\x12\"\n" +
 	"\finstructions\x18\x03 \x01(\tR\finstructions\x12.\n" +
 	"\x05tools\x18\x04 \x03(\v2\x18.playhead.plugin.v1.ToolR\x05tools\x12\x1a\n" +
-	"\brestores\x18\x05 \x01(\bR\brestores\"\x9e\x01\n" +
+	"\brestores\x18\x05 \x01(\bR\brestores\x12\x18\n" +
+	"\aactions\x18\x06 \x03(\tR\aactions\"\x9e\x01\n" +
 	"\x04Tool\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12 \n" +
 	"\vdescription\x18\x02 \x01(\tR\vdescription\x12!\n" +
@@ -1526,7 +1758,7 @@ const file_plugin_proto_rawDesc = "" +
 	"\x06images\x18\x02 \x03(\fR\x06images\x12\x19\n" +
 	"\bis_error\x18\x03 \x01(\bR\aisError\x12\x1f\n" +
 	"\vevents_sent\x18\x04 \x01(\x04R\n" +
-	"eventsSent\"\xd2\x03\n" +
+	"eventsSent\"\x85\x05\n" +
 	"\x05Event\x12\x1d\n" +
 	"\n" +
 	"session_id\x18\x01 \x01(\tR\tsessionId\x12.\n" +
@@ -1537,13 +1769,22 @@ const file_plugin_proto_rawDesc = "" +
 	"\x05frame\x18\x06 \x01(\v2\x19.playhead.plugin.v1.FrameH\x00R\x05frame\x121\n" +
 	"\x05input\x18\a \x01(\v2\x19.playhead.plugin.v1.InputH\x00R\x05input\x12+\n" +
 	"\x03log\x18\b \x01(\v2\x17.playhead.plugin.v1.LogH\x00R\x03log\x127\n" +
-	"\afigures\x18\t \x01(\v2\x1b.playhead.plugin.v1.FiguresH\x00R\afiguresB\x06\n" +
-	"\x04kind\"h\n" +
+	"\afigures\x18\t \x01(\v2\x1b.playhead.plugin.v1.FiguresH\x00R\afigures\x12A\n" +
+	"\vframe_times\x18\n" +
+	" \x01(\v2\x1e.playhead.plugin.v1.FrameTimesH\x00R\n" +
+	"frameTimes\x12.\n" +
+	"\x04gate\x18\v \x01(\v2\x18.playhead.plugin.v1.GateH\x00R\x04gate\x12>\n" +
+	"\n" +
+	"taken_over\x18\f \x01(\v2\x1d.playhead.plugin.v1.TakenOverH\x00R\ttakenOverB\x06\n" +
+	"\x04kind\"\xb2\x01\n" +
 	"\x04Open\x12\x16\n" +
 	"\x06client\x18\x01 \x01(\tR\x06client\x12\x14\n" +
 	"\x05title\x18\x02 \x01(\tR\x05title\x12\x18\n" +
 	"\abuttons\x18\x03 \x03(\tR\abuttons\x12\x18\n" +
-	"\aactions\x18\x04 \x03(\tR\aactions\" \n" +
+	"\aactions\x18\x04 \x03(\tR\aactions\x12\x1a\n" +
+	"\bkeyboard\x18\x05 \x01(\bR\bkeyboard\x12\x18\n" +
+	"\apointer\x18\x06 \x01(\bR\apointer\x12\x12\n" +
+	"\x04live\x18\a \x01(\bR\x04live\" \n" +
 	"\x06Closed\x12\x16\n" +
 	"\x06reason\x18\x01 \x01(\tR\x06reason\">\n" +
 	"\bTimeline\x12\x18\n" +
@@ -1569,7 +1810,15 @@ const file_plugin_proto_rawDesc = "" +
 	"\x06values\x18\x01 \x03(\v2'.playhead.plugin.v1.Figures.ValuesEntryR\x06values\x1a9\n" +
 	"\vValuesEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
-	"\x05value\x18\x02 \x01(\x01R\x05value:\x028\x01\"w\n" +
+	"\x05value\x18\x02 \x01(\x01R\x05value:\x028\x01\"\x1c\n" +
+	"\n" +
+	"FrameTimes\x12\x0e\n" +
+	"\x02ms\x18\x01 \x03(\x01R\x02ms\"C\n" +
+	"\x04Gate\x12\x18\n" +
+	"\ablocked\x18\x01 \x01(\bR\ablocked\x12!\n" +
+	"\fseconds_left\x18\x02 \x01(\x01R\vsecondsLeft\"#\n" +
+	"\tTakenOver\x12\x16\n" +
+	"\x06active\x18\x01 \x01(\bR\x06active\"w\n" +
 	"\aControl\x121\n" +
 	"\x05grant\x18\x01 \x01(\v2\x19.playhead.plugin.v1.GrantH\x00R\x05grant\x121\n" +
 	"\x05watch\x18\x02 \x01(\v2\x19.playhead.plugin.v1.WatchH\x00R\x05watchB\x06\n" +
@@ -1577,11 +1826,12 @@ const file_plugin_proto_rawDesc = "" +
 	"\x05Grant\x12\x1d\n" +
 	"\n" +
 	"session_id\x18\x01 \x01(\tR\tsessionId\x12\x18\n" +
-	"\arefusal\x18\x02 \x01(\tR\arefusal\"B\n" +
+	"\arefusal\x18\x02 \x01(\tR\arefusal\"X\n" +
 	"\x05Watch\x12\x1d\n" +
 	"\n" +
 	"session_id\x18\x01 \x01(\tR\tsessionId\x12\x1a\n" +
-	"\bwatching\x18\x02 \x01(\bR\bwatching\"w\n" +
+	"\bwatching\x18\x02 \x01(\bR\bwatching\x12\x14\n" +
+	"\x05chunk\x18\x03 \x01(\rR\x05chunk\"w\n" +
 	"\x0eRestoreRequest\x12\x1d\n" +
 	"\n" +
 	"session_id\x18\x01 \x01(\tR\tsessionId\x12,\n" +
@@ -1607,7 +1857,7 @@ func file_plugin_proto_rawDescGZIP() []byte {
 	return file_plugin_proto_rawDescData
 }
 
-var file_plugin_proto_msgTypes = make([]protoimpl.MessageInfo, 23)
+var file_plugin_proto_msgTypes = make([]protoimpl.MessageInfo, 26)
 var file_plugin_proto_goTypes = []any{
 	(*DescribeRequest)(nil), // 0: playhead.plugin.v1.DescribeRequest
 	(*Description)(nil),     // 1: playhead.plugin.v1.Description
@@ -1626,12 +1876,15 @@ var file_plugin_proto_goTypes = []any{
 	(*Pointer)(nil),         // 14: playhead.plugin.v1.Pointer
 	(*Log)(nil),             // 15: playhead.plugin.v1.Log
 	(*Figures)(nil),         // 16: playhead.plugin.v1.Figures
-	(*Control)(nil),         // 17: playhead.plugin.v1.Control
-	(*Grant)(nil),           // 18: playhead.plugin.v1.Grant
-	(*Watch)(nil),           // 19: playhead.plugin.v1.Watch
-	(*RestoreRequest)(nil),  // 20: playhead.plugin.v1.RestoreRequest
-	(*RestoreReply)(nil),    // 21: playhead.plugin.v1.RestoreReply
-	nil,                     // 22: playhead.plugin.v1.Figures.ValuesEntry
+	(*FrameTimes)(nil),      // 17: playhead.plugin.v1.FrameTimes
+	(*Gate)(nil),            // 18: playhead.plugin.v1.Gate
+	(*TakenOver)(nil),       // 19: playhead.plugin.v1.TakenOver
+	(*Control)(nil),         // 20: playhead.plugin.v1.Control
+	(*Grant)(nil),           // 21: playhead.plugin.v1.Grant
+	(*Watch)(nil),           // 22: playhead.plugin.v1.Watch
+	(*RestoreRequest)(nil),  // 23: playhead.plugin.v1.RestoreRequest
+	(*RestoreReply)(nil),    // 24: playhead.plugin.v1.RestoreReply
+	nil,                     // 25: playhead.plugin.v1.Figures.ValuesEntry
 }
 var file_plugin_proto_depIdxs = []int32{
 	2,  // 0: playhead.plugin.v1.Description.tools:type_name -> playhead.plugin.v1.Tool
@@ -1645,26 +1898,29 @@ var file_plugin_proto_depIdxs = []int32{
 	13, // 8: playhead.plugin.v1.Event.input:type_name -> playhead.plugin.v1.Input
 	15, // 9: playhead.plugin.v1.Event.log:type_name -> playhead.plugin.v1.Log
 	16, // 10: playhead.plugin.v1.Event.figures:type_name -> playhead.plugin.v1.Figures
-	14, // 11: playhead.plugin.v1.Input.pointer:type_name -> playhead.plugin.v1.Pointer
-	22, // 12: playhead.plugin.v1.Figures.values:type_name -> playhead.plugin.v1.Figures.ValuesEntry
-	18, // 13: playhead.plugin.v1.Control.grant:type_name -> playhead.plugin.v1.Grant
-	19, // 14: playhead.plugin.v1.Control.watch:type_name -> playhead.plugin.v1.Watch
-	8,  // 15: playhead.plugin.v1.RestoreRequest.open:type_name -> playhead.plugin.v1.Open
-	0,  // 16: playhead.plugin.v1.Backend.Describe:input_type -> playhead.plugin.v1.DescribeRequest
-	17, // 17: playhead.plugin.v1.Backend.Events:input_type -> playhead.plugin.v1.Control
-	3,  // 18: playhead.plugin.v1.Backend.Call:input_type -> playhead.plugin.v1.Request
-	3,  // 19: playhead.plugin.v1.Backend.Act:input_type -> playhead.plugin.v1.Request
-	20, // 20: playhead.plugin.v1.Backend.Restore:input_type -> playhead.plugin.v1.RestoreRequest
-	1,  // 21: playhead.plugin.v1.Backend.Describe:output_type -> playhead.plugin.v1.Description
-	7,  // 22: playhead.plugin.v1.Backend.Events:output_type -> playhead.plugin.v1.Event
-	4,  // 23: playhead.plugin.v1.Backend.Call:output_type -> playhead.plugin.v1.Reply
-	4,  // 24: playhead.plugin.v1.Backend.Act:output_type -> playhead.plugin.v1.Reply
-	21, // 25: playhead.plugin.v1.Backend.Restore:output_type -> playhead.plugin.v1.RestoreReply
-	21, // [21:26] is the sub-list for method output_type
-	16, // [16:21] is the sub-list for method input_type
-	16, // [16:16] is the sub-list for extension type_name
-	16, // [16:16] is the sub-list for extension extendee
-	0,  // [0:16] is the sub-list for field type_name
+	17, // 11: playhead.plugin.v1.Event.frame_times:type_name -> playhead.plugin.v1.FrameTimes
+	18, // 12: playhead.plugin.v1.Event.gate:type_name -> playhead.plugin.v1.Gate
+	19, // 13: playhead.plugin.v1.Event.taken_over:type_name -> playhead.plugin.v1.TakenOver
+	14, // 14: playhead.plugin.v1.Input.pointer:type_name -> playhead.plugin.v1.Pointer
+	25, // 15: playhead.plugin.v1.Figures.values:type_name -> playhead.plugin.v1.Figures.ValuesEntry
+	21, // 16: playhead.plugin.v1.Control.grant:type_name -> playhead.plugin.v1.Grant
+	22, // 17: playhead.plugin.v1.Control.watch:type_name -> playhead.plugin.v1.Watch
+	8,  // 18: playhead.plugin.v1.RestoreRequest.open:type_name -> playhead.plugin.v1.Open
+	0,  // 19: playhead.plugin.v1.Backend.Describe:input_type -> playhead.plugin.v1.DescribeRequest
+	20, // 20: playhead.plugin.v1.Backend.Events:input_type -> playhead.plugin.v1.Control
+	3,  // 21: playhead.plugin.v1.Backend.Call:input_type -> playhead.plugin.v1.Request
+	3,  // 22: playhead.plugin.v1.Backend.Act:input_type -> playhead.plugin.v1.Request
+	23, // 23: playhead.plugin.v1.Backend.Restore:input_type -> playhead.plugin.v1.RestoreRequest
+	1,  // 24: playhead.plugin.v1.Backend.Describe:output_type -> playhead.plugin.v1.Description
+	7,  // 25: playhead.plugin.v1.Backend.Events:output_type -> playhead.plugin.v1.Event
+	4,  // 26: playhead.plugin.v1.Backend.Call:output_type -> playhead.plugin.v1.Reply
+	4,  // 27: playhead.plugin.v1.Backend.Act:output_type -> playhead.plugin.v1.Reply
+	24, // 28: playhead.plugin.v1.Backend.Restore:output_type -> playhead.plugin.v1.RestoreReply
+	24, // [24:29] is the sub-list for method output_type
+	19, // [19:24] is the sub-list for method input_type
+	19, // [19:19] is the sub-list for extension type_name
+	19, // [19:19] is the sub-list for extension extendee
+	0,  // [0:19] is the sub-list for field type_name
 }
 
 func init() { file_plugin_proto_init() }
@@ -1686,8 +1942,11 @@ func file_plugin_proto_init() {
 		(*Event_Input)(nil),
 		(*Event_Log)(nil),
 		(*Event_Figures)(nil),
+		(*Event_FrameTimes)(nil),
+		(*Event_Gate)(nil),
+		(*Event_TakenOver)(nil),
 	}
-	file_plugin_proto_msgTypes[17].OneofWrappers = []any{
+	file_plugin_proto_msgTypes[20].OneofWrappers = []any{
 		(*Control_Grant)(nil),
 		(*Control_Watch)(nil),
 	}
@@ -1697,7 +1956,7 @@ func file_plugin_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_plugin_proto_rawDesc), len(file_plugin_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   23,
+			NumMessages:   26,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

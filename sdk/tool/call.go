@@ -24,6 +24,10 @@ type Call struct {
 	Root string
 	// Session is the session that the host took the call to be for, if any.
 	Session string
+	// Action marks a call that no agent made: it is for a person or the host.
+	Action bool
+	// ReadOnly is the tool's own [Spec.ReadOnly]. [Tool.Run] sets it.
+	ReadOnly bool
 	// Time replaces [WorkTime] when it is not zero.
 	Time time.Duration
 

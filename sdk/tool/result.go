@@ -55,6 +55,15 @@ func Failure(value any, pictures ...image.Image) (*Result, error) {
 	return result, err
 }
 
+// Put adds a member to a result that [JSON] or [Failure] made.
+func (r *Result) Put(key string, value any) {
+	root := parseTree(r.Text)
+	root.put(key, value)
+	writer := treeWriter{keep: len(r.Text) + MaxText}
+	writer.write(root, 0)
+	r.Text = Shorten(string(writer.text))
+}
+
 var lineBreaks = strings.NewReplacer("\r\n", " ", "\n", " ", "\r", " ")
 
 // Refusal is the result for an error: one line of text.

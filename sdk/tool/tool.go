@@ -63,6 +63,7 @@ func (t *Tool) Run(ctx context.Context, call *Call, arguments json.RawMessage) (
 	if call.Name == "" {
 		call.Name = t.Name
 	}
+	call.ReadOnly = t.ReadOnly
 	defer func() {
 		if cause := recover(); cause != nil {
 			result = Refusal(Panicked(call.Name, cause))
