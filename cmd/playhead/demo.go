@@ -19,11 +19,11 @@ type demoCmd struct {
 var tours = map[string]func(*guide){"pico8": tourPico8}
 
 func (c *demoCmd) Run(ctx context.Context, flags *hostFlags) error {
-	h, err := flags.startHost()
+	h, stop, err := flags.startViewed(ctx)
 	if err != nil {
 		return err
 	}
-	defer h.Close()
+	defer stop()
 	client, err := connect(ctx, h)
 	if err != nil {
 		return err
@@ -32,6 +32,9 @@ func (c *demoCmd) Run(ctx context.Context, flags *hostFlags) error {
 
 	g := &guide{ctx: ctx, client: client, out: os.Stdout}
 	status := h.Status()
+	if status.ViewerURL != "" {
+		fmt.Fprintln(g.out, "Watch and take over at", status.ViewerURL)
+	}
 	for _, backend := range status.Backends {
 		if tour := tours[backend.Name]; tour != nil {
 			tour(g)

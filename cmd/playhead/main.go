@@ -19,11 +19,13 @@ type commandLine struct {
 	Serve   serveCmd   `cmd:"" default:"withargs" help:"Serve MCP on standard input and output, or with --http ADDR over HTTP. The default."`
 	Demo    demoCmd    `cmd:"" help:"Play the bundled games through a real MCP client, and print each call."`
 	Run     runCmd     `cmd:"" help:"Run a cart without MCP, and print its printh lines."`
+	Play    playCmd    `cmd:"" help:"Play a cart yourself, in the viewer."`
 	Version versionCmd `cmd:"" help:"Print the version."`
 	Builtin builtinCmd `cmd:"" hidden:""`
 }
 
 func main() {
+	ignoreEmptyViewerVariables()
 	var line commandLine
 	command := kong.Parse(&line, kong.Name("playhead"),
 		kong.Description("An MCP server that lets an agent play and debug games."))

@@ -4,15 +4,11 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"net"
 	"net/http"
 	"os"
 	"strconv"
-	"time"
-
-	"github.com/playhead-dev/playhead/host"
 )
 
 type serveCmd struct {
@@ -20,18 +16,19 @@ type serveCmd struct {
 }
 
 func (c *serveCmd) Run(ctx context.Context, flags *hostFlags) error {
-	h, err := flags.startHost()
+	if c.HTTP != "" {
+		return serveHTTP(ctx, flags, c.HTTP)
+	}
+	h, stop, err := flags.startViewed(ctx)
 	if err != nil {
 		return err
 	}
-	defer h.Close()
-	if c.HTTP == "" {
-		return h.ServeStdio(ctx, os.Stdin, os.Stdout)
-	}
-	return serveHTTP(ctx, h, c.HTTP)
+	defer stop()
+	announceViewer(h)
+	return h.ServeStdio(ctx, os.Stdin, os.Stdout)
 }
 
-func serveHTTP(ctx context.Context, h *host.Host, address string) error {
+func serveHTTP(ctx context.Context, flags *hostFlags, address string) error {
 	name, port, err := net.SplitHostPort(address)
 	if _, notPort := strconv.Atoi(address); notPort == nil {
 		name, port, err = "", address, nil
@@ -48,6 +45,7 @@ func serveHTTP(ctx context.Context, h *host.Host, address string) error {
 	if err != nil {
 		return fmt.Errorf("%w; give --http another address, or port 0 for a free one", err)
 	}
+	defer listener.Close()
 	names := []string{name}
 	if net.ParseIP(name).IsUnspecified() {
 		name = "127.0.0.1"
@@ -55,19 +53,21 @@ func serveHTTP(ctx context.Context, h *host.Host, address string) error {
 			names = append(names, machine, machine+".local")
 		}
 	}
+	address = net.JoinHostPort(name, strconv.Itoa(listener.Addr().(*net.TCPAddr).Port))
+	h, page, err := flags.startWithViewer(ctx, address, names)
+	if err != nil {
+		return err
+	}
+	defer h.Close()
 	mux := http.NewServeMux()
 	mux.Handle("/mcp", h.Handler(token, names...))
-	server := &http.Server{Handler: mux, ReadHeaderTimeout: 10 * time.Second}
-	defer context.AfterFunc(ctx, func() { _ = server.Close() })()
+	mux.Handle("/", page)
 
-	port = strconv.Itoa(listener.Addr().(*net.TCPAddr).Port)
-	if err := printClientEntry("http://"+net.JoinHostPort(name, port)+"/mcp", token); err != nil {
+	announceViewer(h)
+	if err := printClientEntry("http://"+address+"/mcp", token); err != nil {
 		return err
 	}
-	if err := server.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
-		return err
-	}
-	return nil
+	return serveUntilDone(ctx, listener, mux)
 }
 
 // printClientEntry prints only JSON on standard output, so that it can be saved.

@@ -16,10 +16,13 @@ import (
 type hostFlags struct {
 	Root     string   `env:"PLAYHEAD_ROOT" placeholder:"DIR" help:"Where relative paths start. Default: the client's first root, else the working folder."`
 	Backends []string `env:"PLAYHEAD_BACKENDS" placeholder:"NAME" help:"The backends to load. Default: all."`
+	viewerFlags
 }
 
-// startHost starts a host with the chosen backends. The caller closes it.
-func (f *hostFlags) startHost() (*host.Host, error) {
+// startHost starts a host with the chosen backends, and no viewer. The caller closes it.
+func (f *hostFlags) startHost() (*host.Host, error) { return f.startHostWith(host.Config{}) }
+
+func (f *hostFlags) startHostWith(config host.Config) (*host.Host, error) {
 	self, err := os.Executable()
 	if err != nil {
 		return nil, err
@@ -34,7 +37,7 @@ func (f *hostFlags) startHost() (*host.Host, error) {
 		}
 		chosen = append(chosen, name)
 	}
-	config := host.Config{Version: version(), Root: f.Root}
+	config.Version, config.Root = version(), f.Root
 	for _, backend := range builtins() {
 		if chosen == nil || slices.Contains(chosen, backend.Name) {
 			config.Plugins = append(config.Plugins, host.Plugin{Name: backend.Name, Path: self, Args: []string{"builtin", backend.Name}})

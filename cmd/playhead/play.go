@@ -1,0 +1,67 @@
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+
+	"github.com/cli/browser"
+
+	"github.com/playhead-dev/playhead/host"
+	"github.com/playhead-dev/playhead/sdk"
+	"github.com/playhead-dev/playhead/viewer"
+)
+
+type playCmd struct {
+	Cart      string `arg:"" help:"A .p8 or .p8.png file, or demo."`
+	NoBrowser bool   `help:"Only print the link."`
+}
+
+func (c *playCmd) Run(ctx context.Context, flags *hostFlags) error {
+	if !flags.Viewer {
+		return errors.New("play needs the viewer; leave out --no-viewer and PICO8_MCP_VIEWER")
+	}
+	h, stop, err := flags.startViewed(ctx)
+	if err != nil {
+		return err
+	}
+	defer stop()
+	sessionID, err := openGame(ctx, h, c.Cart)
+	if err != nil {
+		return err
+	}
+	link := viewer.PlayLink(h.Status().ViewerURL, sessionID)
+	fmt.Printf("Play at %s\nPress Ctrl-C to stop.\n", link)
+	if !c.NoBrowser {
+		go func() { // it may wait for the browser to close
+			if err := browser.OpenURL(link); err != nil {
+				fmt.Fprintf(os.Stderr, "No browser opened (%v); follow the link yourself.\n", err)
+			}
+		}()
+	}
+	<-ctx.Done()
+	return nil
+}
+
+// openGame returns a session from the first backend that can open the game.
+func openGame(ctx context.Context, h *host.Host, path string) (sessionID string, err error) {
+	arguments, _ := json.Marshal(map[string]string{"path": path}) // plain data
+	backends := h.Offering(sdk.ActionOpen)
+	if len(backends) == 0 {
+		return "", errors.New("none of the running backends opens games from files; choose one that does with --backends")
+	}
+	for _, backend := range backends {
+		result := h.Act(ctx, backend, "", sdk.ActionOpen, arguments)
+		// A game that fails as it starts still has a session, where the viewer shows its error.
+		var opened struct {
+			SessionID string `json:"session_id"`
+		}
+		if json.Unmarshal([]byte(result.Text), &opened) == nil && opened.SessionID != "" {
+			return opened.SessionID, nil
+		}
+		err = errors.Join(err, errors.New(result.Text))
+	}
+	return "", err
+}

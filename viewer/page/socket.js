@@ -1,0 +1,52 @@
+/** @import {Command, Frame, Update} from "./protocol.js" */
+
+const retryMillis = 700;
+
+/**
+ * Keeps a socket to the server open, for good.
+ * @param {string} token
+ * @param {(news: Update | Frame) => void} receive
+ * @param {(why: "offline" | "refused") => void} lose
+ * @returns {(command: Command) => void} sends a command, unless the socket is down
+ */
+export function connect(token, receive, lose) {
+  const query = token ? `?${new URLSearchParams({ token })}` : "";
+  /** @type {WebSocket} */
+  let socket;
+
+  function open() {
+    socket = new WebSocket(new URL(`socket${query}`, location.href).href.replace(/^http/, "ws"));
+    socket.binaryType = "arraybuffer";
+    socket.onmessage = ({ data }) => {
+      if (typeof data === "string") JSON.parse(data).forEach(receive);
+      else receive(parseFrame(new Uint8Array(data)));
+    };
+    socket.onclose = () => {
+      lose("offline");
+      setTimeout(retry, retryMillis);
+    };
+  }
+
+  // A browser hides why a socket failed, and delays each attempt longer than the last. It does neither to a fetch.
+  async function retry() {
+    const answer = await fetch(`./${query}`, { method: "HEAD" }).catch(() => null);
+    if (answer?.ok) return open();
+    lose(answer ? "refused" : "offline");
+    setTimeout(retry, retryMillis);
+  }
+
+  open();
+  return (command) => {
+    if (socket.readyState === WebSocket.OPEN) socket.send(JSON.stringify(command));
+  };
+}
+
+/**
+ * @param {Uint8Array<ArrayBuffer>} message
+ * @returns {Frame}
+ */
+function parseFrame(message) {
+  const end = message.indexOf("\n".charCodeAt(0));
+  const head = JSON.parse(new TextDecoder().decode(message.subarray(0, end)));
+  return { type: "frame", ...head, png: new Blob([message.subarray(end + 1)], { type: "image/png" }) };
+}

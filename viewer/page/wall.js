@@ -1,0 +1,89 @@
+/** @import {Open, Send} from "./protocol.js" */
+import { find } from "./dom.js";
+import { Tile } from "./tile.js";
+
+/** The tiles of all sessions. Only those that can be seen are asked for pictures. */
+export class Wall {
+  /** @type {Map<string, Tile>} */
+  tiles = new Map();
+  /** @type {Set<Element>} */
+  #inView = new Set();
+  #hasControl = false;
+  #send;
+  #observer = new IntersectionObserver((changes) => {
+    for (const { target, isIntersecting } of changes) {
+      if (isIntersecting) this.#inView.add(target);
+      else this.#inView.delete(target);
+    }
+    this.#watch();
+  });
+
+  /** @param {Send} send */
+  constructor(send) {
+    this.#send = send;
+    document.addEventListener("visibilitychange", () => this.#watch());
+  }
+
+  /**
+   * Starts afresh: the server is about to send every session.
+   * @param {boolean} hasControl
+   */
+  reset(hasControl) {
+    this.#hasControl = hasControl;
+    for (const id of this.tiles.keys()) this.close(id);
+    this.#showEmpty();
+  }
+
+  /** Leaves the last pictures up. The server has already ended any take-over. */
+  disconnect() {
+    for (const tile of this.tiles.values()) tile.disconnect();
+  }
+
+  /**
+   * @param {string} id
+   * @param {string} backend
+   * @param {Open} open
+   */
+  open(id, backend, open) {
+    const tile = new Tile({ id, backend, open, hasControl: this.#hasControl, send: this.#send });
+    tile.onEnlarge = () => this.enlarge(tile.isEnlarged ? null : tile);
+    this.tiles.set(id, tile);
+    // The newest is the one that the agent is working on.
+    find(document, "#tiles").prepend(tile.root);
+    this.#observer.observe(tile.root);
+    this.#showEmpty();
+  }
+
+  /** @param {string} id */
+  close(id) {
+    const tile = this.tiles.get(id);
+    if (!tile) return;
+    this.#observer.unobserve(tile.root);
+    this.#inView.delete(tile.root);
+    this.tiles.delete(id);
+    tile.remove();
+    this.#showEmpty();
+  }
+
+  /** @param {Tile | null} chosen */
+  enlarge(chosen) {
+    for (const tile of this.tiles.values()) tile.isEnlarged = tile === chosen;
+    chosen?.root.scrollIntoView({ block: "nearest" });
+  }
+
+  /** @param {string} id */
+  play(id) {
+    const tile = this.tiles.get(id);
+    this.enlarge(tile ?? null);
+    tile?.takeOver();
+  }
+
+  #watch() {
+    const seen = [...this.tiles].filter(([, tile]) => !document.hidden && this.#inView.has(tile.root));
+    this.#send({ type: "watch", sessions: seen.map(([id]) => id) });
+  }
+
+  #showEmpty() {
+    find(document, "#empty").hidden = this.tiles.size > 0;
+  }
+}
