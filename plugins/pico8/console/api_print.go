@@ -15,10 +15,10 @@ func (c *Console) print(a lua.Args) lua.Value {
 		return a.AgainWithString("print")
 	case a.Count() < 3:
 		c.penFrom(a, 1)
-		c.StartPrint()
+		c.StartPrint(a.Int(1))
 	default:
 		c.penFrom(a, 3)
-		c.StartPrintAt(a.Int(1), a.Int(2))
+		c.StartPrintAt(a.Int(1), a.Int(2), a.Int(3))
 	}
 	if frames := c.printUntilWait(a); frames > 0 {
 		// The text waits on the Lua stack, where a snapshot finds it. Such a print returns nothing.
@@ -33,6 +33,7 @@ func (c *Console) resumePrint(a lua.Args) lua.Value { return lua.Int(c.printUnti
 
 // printUntilWait prints more of the first argument. It returns 0 when there is none left.
 func (c *Console) printUntilWait(a lua.Args) (frames int) {
+	const soundCost = 32
 	var text []byte
 	if v := a.At(0); v.Type() == lua.TypeString {
 		text = a.Bytes(v)
@@ -43,9 +44,12 @@ func (c *Console) printUntilWait(a lua.Args) (frames int) {
 	for {
 		pause, done := c.Print(text)
 		c.drawn(a)
-		if done || pause.Frames > 0 {
+		if pause.Sound != nil {
+			a.Charge(soundCost + len(pause.Sound))
+			c.sound.PlayText(c.soundRAM(), pause.Sound)
+		}
+		if done || pause.Frames > 0 || a.Unspent() < 0 {
 			return pause.Frames
 		}
-		c.sound.PlayText(c.soundRAM(), pause.Sound)
 	}
 }

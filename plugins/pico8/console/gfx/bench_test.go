@@ -18,7 +18,7 @@ func noisy(seed uint64) *Device {
 }
 
 func printAt(d *Device, text []byte, x, y int) {
-	d.StartPrintAt(x, y)
+	d.StartPrintAt(x, y, 0)
 	for done := false; !done; {
 		_, done = d.Print(text)
 	}
@@ -45,6 +45,7 @@ var drawings = []struct {
 	{"spr/plain", func(d *Device) { d.Spr(1, 31, 40, 8, 8, false, false) }},
 	{"spr/flipped", func(d *Device) { d.Spr(1, 31, 40, 8, 8, true, false) }},
 	{"spr/recoloured", func(d *Device) { d.SetPalette(1, 2, DrawPalette); d.Spr(1, 31, 40, 8, 8, false, false) }},
+	{"spr/from-screen", func(d *Device) { d.RAM[addrSheetPage] = 0x60; d.Spr(1, 31, 40, 8, 8, false, false) }},
 	{"sspr", func(d *Device) { d.Sspr(Stretch{0, 16, 31, 48, false}, Stretch{0, 16, 40, 48, false}) }},
 	{"map/plain", func(d *Device) { d.Map(0, 0, -3, -3, 128, 64, 0) }},
 	{"map/recoloured", func(d *Device) { d.SetPalette(1, 2, DrawPalette); d.Map(0, 0, -3, -3, 128, 64, 0) }},

@@ -10,7 +10,8 @@ type Device struct {
 	printer     printer
 	cursor      [4]int // see cursorAt
 	textureBits int    // of fraction in tline's coordinates; 0 is the default
-	secretAge   int    // see Flip
+	ticks       int    // sixtieths of a second shown
+	secretAt    int    // ticks when a secret colour was first shown, or 0
 	cells       image.Rectangle
 	cellsStale  bool // cells is of an earlier frame
 	work        int
@@ -33,10 +34,13 @@ func (d *Device) ResetDrawState() {
 // screen, the entry to the main loop included, and before asking for that Picture.
 func (d *Device) Flip(fps int) {
 	d.cellsStale = true
-	d.ageSecret(60 / fps)
+	d.ticks += 60 / fps
+	if d.secretAt == 0 && d.RAM.showsSecret() {
+		d.secretAt = d.ticks
+	}
 }
 
-// TakeWork returns about how many pixels were visited since it was last called.
+// TakeWork returns what the drawing since its last call cost, counted in pixels of a plain sprite.
 func (d *Device) TakeWork() int {
 	work := d.work
 	d.work = 0

@@ -4,16 +4,6 @@ package gfx
 // frame, and then shakes the picture for this many sixtieths of a second.
 const glitchTicks = 8
 
-// ageSecret counts d.secretAge from 1 at that first frame until the glitch is over.
-func (d *Device) ageSecret(ticks int) {
-	switch {
-	case d.secretAge == 0 && d.RAM.showsSecret():
-		d.secretAge = 1
-	case d.secretAge > 0 && d.secretAge <= 1+glitchTicks:
-		d.secretAge += ticks
-	}
-}
-
 func (r *RAM) showsSecret() bool {
 	hasSecret := func(which int) bool {
 		p := r.palette(which)
@@ -26,20 +16,21 @@ func (r *RAM) showsSecret() bool {
 // Picture writes what the display shows, row by row, as indices into Palette.
 func (d *Device) Picture(dst *[Size * Size]uint8) {
 	d.RAM.Picture(dst)
-	if d.secretAge > 1 && d.secretAge <= 1+glitchTicks {
-		glitch(dst)
+	if age := d.ticks - d.secretAt; d.secretAt != 0 && age > 0 && age <= glitchTicks {
+		glitch(dst, d.ticks)
 	}
 }
 
 // glitch shifts every other row left by a pixel and scatters specks in a grid with holes.
-func glitch(picture *[Size * Size]uint8) {
+func glitch(picture *[Size * Size]uint8, ticks int) {
+	holes := 2 + 13*((ticks+183)/240) // they move every four seconds
 	corner := picture[0]
 	for y := 0; y < Size; y += 2 {
 		row := picture[y*Size:][:Size]
 		copy(row, picture[y*Size+1:])
 		for x, c := range row {
 			switch {
-			case y%4 != 0 || x%8 > 1 || (x+1)*(y+13)%19 == 10:
+			case y%4 != 0 || x%8 > 1 || (x+1)*(y+13)*holes%19 == 1:
 			case c%secret == 0:
 				row[x] = 1
 			default:

@@ -105,9 +105,9 @@ func (d *Device) SetTextureBits(bits int) { d.textureBits = bits }
 func (d *Device) Tline(x0, y0, x1, y1 int, t Texture) {
 	r := &d.RAM
 	var s stamp
-	s.load(r, r.sheet())
+	s.load(r)
 	s.loadInk(r)
-	if r[addrPatternFlags]&patternSprites != 0 {
+	if s.patterned {
 		// Here alone, the secondary palette takes the place of the draw palette.
 		for c, entry := range r.palette(DrawPalette) {
 			if entry < transparent {

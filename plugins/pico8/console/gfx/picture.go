@@ -17,6 +17,8 @@ func rgb(v uint32) color.RGBA {
 // secret is the step from a colour of Palette to its secret twin.
 const secret = 16
 
+func paletteIndex(entry byte) uint8 { return entry&15 + entry>>7*secret }
+
 // Picture writes what the display shows, row by row, as indices into Palette.
 // Device.Picture adds the one effect that RAM does not determine.
 func (r *RAM) Picture(dst *[Size * Size]uint8) {
@@ -33,6 +35,9 @@ func (r *RAM) Picture(dst *[Size * Size]uint8) {
 				uint64(pairs[src[i+2]])<<32|uint64(pairs[src[i+3]])<<48)
 		}
 	}
+	if r[addrScreenMode] == 1 && r[addrScanlineMode] == scanlinesMasked {
+		r.showMasked(dst)
+	}
 	if mode := r[addrScreenMode] &^ 0x40; mode&^0x87 == 0 && mode&3 != 0 {
 		transform(dst, mode)
 	}
@@ -44,7 +49,7 @@ type pixelPairs [256]uint16
 func (p *pixelPairs) load(palette *[16]byte) {
 	var index [16]uint16
 	for c, entry := range palette {
-		index[c] = uint16(entry&15 + entry>>7*secret)
+		index[c] = uint16(paletteIndex(entry))
 	}
 	for b := range p {
 		p[b] = index[b&15] | index[b>>4]<<8
@@ -54,6 +59,7 @@ func (p *pixelPairs) load(palette *[16]byte) {
 // Values of addrScanlineMode.
 const (
 	scanlinesSwap     = 0x10 // marked rows show through the secondary palette
+	scanlinesMasked   = 0x20 // see showMasked
 	scanlinesGradient = 0x30 // plus a colour, which runs through the secondary palette down the screen
 )
 
@@ -67,6 +73,19 @@ func (r *RAM) rowPalette(y int) [16]byte {
 		palette[mode&15] = r.palette(SecondPalette)[(y/8+marked)&15]
 	}
 	return palette
+}
+
+// showMasked is for the 64x128 mode. Where the hidden half of the screen is not
+// black, the visible half shows through the secondary palette.
+func (r *RAM) showMasked(picture *[Size * Size]uint8) {
+	screen := (*bitmap)(r[addrScreen:])
+	for y := range Size {
+		for x := range Size / 2 {
+			if pixel(screen, x+Size/2, y) != 0 {
+				picture[y*Size+x] = paletteIndex(r.palette(SecondPalette)[pixel(screen, x, y)])
+			}
+		}
+	}
 }
 
 // transform applies a screen mode. Bits 0 and 1 choose the axes; the others, what is done to them.

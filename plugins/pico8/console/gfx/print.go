@@ -7,7 +7,7 @@ type printer struct {
 	x, y         int
 	homeX, homeY int
 	maxX, maxY   int
-	lineHeight   int // of the tallest glyph on this line, or noGlyph
+	lineHeight   int // of the tallest glyph on this line
 	scrolls      bool
 
 	style        textStyle
@@ -25,34 +25,34 @@ type printer struct {
 	decorating              bool
 }
 
-const noGlyph = -1
-
 // Pause is why Print stopped before the end of its text.
 type Pause struct {
 	Frames int    // to wait
 	Sound  []byte // what follows \a, to play; nil when Frames is set
 }
 
-// StartPrint begins a print at the cursor, which scrolls the screen at its foot.
-func (d *Device) StartPrint() {
-	d.startPrint(d.Cursor())
+// StartPrint begins a print at the cursor, which scrolls the screen at its foot. color is
+// print's colour argument, or 0: its high nibble is the background, should that be turned on.
+func (d *Device) StartPrint(color int) {
+	x, y := d.Cursor()
+	d.startPrint(x, y, color)
 	d.printer.homeX = d.cursorAt(addrHomeX)
 	d.printer.scrolls = !d.RAM.option(optionNoScroll)
 }
 
 // StartPrintAt begins a print at a position.
-func (d *Device) StartPrintAt(x, y int) {
+func (d *Device) StartPrintAt(x, y, color int) {
 	d.SetCursor(x, y)
-	d.startPrint(x, y)
+	d.startPrint(x, y, color)
 }
 
-func (d *Device) startPrint(x, y int) {
+func (d *Device) startPrint(x, y, color int) {
 	r, p := &d.RAM, &d.printer
 	*p = printer{}
+	p.background = byte(color >> 4)
 	p.x, p.homeX, p.maxX = x, x, x
 	p.y, p.homeY, p.maxY = y, y, y
-	p.lineHeight, p.wrapAt, p.style = noGlyph, int(r[addrClip+2]), stylePadding
-	p.background = r[addrPen] >> 4
+	p.wrapAt, p.style = int(r[addrClip+2]), stylePadding
 	if style := textStyle(r[addrTextStyle]); style.has(styleObserved) {
 		p.style = style
 	}
@@ -75,12 +75,13 @@ func (d *Device) startPrint(x, y int) {
 }
 
 // Print goes on with the print that was started, and must get the same text each
-// time. Until it is done, the caller serves the pause and calls it again.
+// time. Until it is done, the caller serves the pause and calls it again. An empty
+// pause only lets the caller give up on a text that takes very long.
 func (d *Device) Print(text []byte) (pause Pause, done bool) {
-	p := &d.printer
+	p, enough := &d.printer, d.work+1<<20
 	var c canvas
 	c.load(&d.RAM)
-	for p.next <= len(text) && pause.Frames == 0 && pause.Sound == nil {
+	for p.next <= len(text) && pause.Frames == 0 && pause.Sound == nil && d.work < enough {
 		start, repeats := p.next, p.repeats
 		p.repeats = 0
 		if char := p.read(text); char >= 16 {
@@ -94,7 +95,7 @@ func (d *Device) Print(text []byte) (pause Pause, done bool) {
 		p.maxX, p.maxY = max(p.maxX, p.x), max(p.maxY, p.y)
 	}
 	d.storeCursor()
-	return pause, pause.Frames == 0 && pause.Sound == nil
+	return pause, p.next > len(text) && pause.Frames == 0 && pause.Sound == nil
 }
 
 // PrintExtent returns the furthest right and down that the cursor went in the last print.
@@ -125,7 +126,8 @@ func (d *Device) put(c *canvas, g glyph) int {
 			p.nextLine()
 		}
 	}
-	x, y := d.RAM.toScreen(p.x+p.metrics.offsetX, p.y+p.metrics.offsetY)
+	cameraX, cameraY := d.Camera() // text alone does not wrap round at 32767
+	x, y := p.x+p.metrics.offsetX-cameraX, p.y+p.metrics.offsetY-cameraY
 	if excess := y + height - Size; p.scrolls && !p.decorating && excess > 0 {
 		d.scroll(c, excess)
 		y -= excess
@@ -139,17 +141,17 @@ func (d *Device) put(c *canvas, g glyph) int {
 }
 
 func (p *printer) nextLine() {
-	if p.lineHeight == noGlyph {
+	if p.lineHeight == 0 {
 		p.lineHeight = p.metrics.height
 	}
-	p.x, p.y, p.lineHeight = p.homeX, p.y+p.lineHeight, noGlyph
+	p.x, p.y, p.lineHeight = p.homeX, p.y+p.lineHeight, 0
 }
 
 func (d *Device) newline(c *canvas) {
 	const scrollStep = 6
 	p := &d.printer
 	p.nextLine()
-	if _, y := d.RAM.toScreen(0, p.y); p.scrolls && y > Size-scrollStep {
+	if _, cameraY := d.Camera(); p.scrolls && p.y-cameraY > Size-scrollStep {
 		d.scroll(c, scrollStep)
 	}
 }

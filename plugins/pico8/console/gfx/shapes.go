@@ -82,7 +82,7 @@ func (d *Device) shape(bounds box, radiusX, radiusY int, style Style) {
 	}
 	var b brush
 	b.loadPen(&d.RAM)
-	d.work += visible.area()
+	d.work += visible.area() + max(visible.bottom-visible.top, 0)*wordPixels
 	if style == Inverted {
 		d.work += b.clip.area()
 		if visible.empty() {

@@ -32,14 +32,6 @@ func (r *RAM) Fset(n, flags int) {
 	}
 }
 
-// unchanged copies the sheet, so that a sprite can be drawn over its own source.
-// Inlining keeps the copy on the caller's stack.
-func (d *Device) unchanged(sheet *bitmap) *bitmap {
-	d.work += Size * 4
-	before := *sheet
-	return &before
-}
-
 // Spr draws w by h pixels from the corner of sprite n, as far as the sheet goes.
 func (d *Device) Spr(n, x, y, w, h int, flipX, flipY bool) {
 	r := &d.RAM
@@ -50,13 +42,13 @@ func (d *Device) Spr(n, x, y, w, h int, flipX, flipY bool) {
 	if uint(n) >= spriteCount || area == 0 {
 		return
 	}
-	d.work += area
 	var s stamp
-	sheet := r.sheet()
-	if sheet == r.screen() {
-		sheet = d.unchanged(sheet)
+	if s.load(r); s.sheet == s.screen {
+		before := *s.sheet // a sprite can be drawn over its own source
+		s.sheet = &before
 	}
-	if s.load(r, sheet); !s.plain {
+	d.work += s.work(area)
+	if !s.plain {
 		s.loadInk(r)
 	}
 	if w == 8 && h == 8 && !flipX && !flipY {
@@ -78,11 +70,10 @@ func (d *Device) Sspr(across, down Stretch) {
 	r := &d.RAM
 	across.To, down.To = r.toScreen(across.To, down.To)
 	var s stamp
-	sheet := r.sheet()
-	if sheet == r.screen() {
-		sheet = d.unchanged(sheet)
+	if s.load(r); s.sheet == s.screen {
+		before := *s.sheet
+		s.sheet = &before
 	}
-	s.load(r, sheet)
 	var columns, rows [Size]uint8
 	left, right := across.sample(&columns, s.clip.left, s.clip.right)
 	top, bottom := down.sample(&rows, s.clip.top, s.clip.bottom)
@@ -90,15 +81,19 @@ func (d *Device) Sspr(across, down Stretch) {
 	if visible.empty() {
 		return
 	}
-	d.work += visible.area()
+	d.work += s.work(visible.area()) + 3*visible.area()
 	s.loadInk(r)
-	if !s.singly {
+	switch {
+	case across.ToSize == across.FromSize && down.ToSize == down.FromSize:
+		srcX, srcY := min(columns[left], columns[right-1]), min(rows[top], rows[bottom-1])
+		s.blit(int(srcX), int(srcY), visible, across.Flip, down.Flip)
+	case !s.patterned:
 		s.stretch(visible, &columns, &rows)
-		return
-	}
-	for y := top; y < bottom; y++ {
-		for x := left; x < right; x++ {
-			s.dot(x, y, pixel(s.sheet, int(columns[x]), int(rows[y])))
+	default:
+		for y := top; y < bottom; y++ {
+			for x := left; x < right; x++ {
+				s.dot(x, y, pixel(s.sheet, int(columns[x]), int(rows[y])))
+			}
 		}
 	}
 }

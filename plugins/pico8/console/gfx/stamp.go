@@ -7,34 +7,31 @@ type stamp struct {
 	canvas
 	sheet *bitmap
 	// plain is the usual state: every colour is itself and only black is transparent.
-	plain bool
-	// singly is set when pixels must go one at a time: under a fill pattern, or
-	// when the sheet is the screen. In a map, one pixel may then feed the next.
-	singly  bool
-	pattern uint16
+	plain     bool
+	patterned bool
+	pattern   uint16
 	// ink has, for each colour of the sheet, what to store and, 32 bits higher, its
 	// mask. The second sixteen are for where the pattern's bit is set.
 	ink [32]uint64
 }
 
-func (s *stamp) load(r *RAM, sheet *bitmap) {
+func (s *stamp) load(r *RAM) {
 	s.canvas.load(r)
-	s.sheet = sheet
-	patterned := r[addrPatternFlags]&patternSprites != 0
-	s.singly = patterned || s.sheet == s.screen
-	s.plain = !s.singly && r[addrBitplanes] == 0xff && *r.palette(DrawPalette) == defaultPalettes[DrawPalette]
+	s.sheet = r.sheet()
+	s.patterned = r[addrPatternFlags]&patternSprites != 0
+	s.plain = !s.patterned && s.sheet != s.screen &&
+		r[addrBitplanes] == 0xff && *r.palette(DrawPalette) == defaultPalettes[DrawPalette]
 }
 
 // loadInk must follow load, except for blit in the plain state.
 func (s *stamp) loadInk(r *RAM) {
-	patterned := r[addrPatternFlags]&patternSprites != 0
-	if patterned {
+	if s.patterned {
 		s.pattern = r.pattern()
 	}
 	for c, entry := range r.palette(DrawPalette) {
 		switch {
 		case entry >= transparent:
-		case patterned:
+		case s.patterned:
 			s.loadPatternInk(r, c, entry)
 		default:
 			s.ink[c] = s.inkOf(entry)
@@ -52,6 +49,17 @@ func (s *stamp) loadPatternInk(r *RAM, c int, entry byte) {
 }
 
 func (s *stamp) inkOf(color byte) uint64 { return uint64(s.write)<<32 | uint64(color&s.read) }
+
+// work weighs pixels by how slowly they are drawn in this state.
+func (s *stamp) work(pixels int) int {
+	switch {
+	case s.plain:
+		return pixels
+	case s.patterned || s.sheet == s.screen:
+		return pixels * 8
+	}
+	return pixels * 2
+}
 
 // dot draws a colour of the sheet at a pixel that is inside the clipping.
 func (s *stamp) dot(x, y int, color byte) {
@@ -90,7 +98,8 @@ func (s *stamp) blit(srcX, srcY int, to box, flipX, flipY bool) {
 		stepY, skipY = -1, to.bottom-1-visible.top
 	}
 	srcX, srcY = srcX+skipX, srcY+skipY
-	if s.singly {
+	// When a map is drawn from the screen, each pixel may feed the next.
+	if s.patterned || s.sheet == s.screen {
 		for y := visible.top; y < visible.bottom; y, srcY = y+1, srcY+stepY {
 			for x, u := visible.left, srcX; x < visible.right; x, u = x+1, u+stepX {
 				s.dot(x, y, pixel(s.sheet, u, srcY))

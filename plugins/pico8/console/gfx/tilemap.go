@@ -69,11 +69,11 @@ func (d *Device) Map(cellX, cellY, x, y, w, h, layers int) {
 	if visible.empty() {
 		return
 	}
-	d.work += visible.area()
 	var s stamp
-	if s.load(r, r.sheet()); !s.plain {
+	if s.load(r); !s.plain {
 		s.loadInk(r)
 	}
+	d.work += s.work(visible.area())
 	x, y = x-cellX*8, y-cellY*8 // where cell (0, 0) would be
 	cells := image.Rect((visible.left-x)>>3, (visible.top-y)>>3, (visible.right-x+7)>>3, (visible.bottom-y+7)>>3)
 	tiles := r.tilemap()
