@@ -109,7 +109,7 @@ func (e Emitter) ShowFigures(values map[string]float64) {
 	e.send(&pluginpb.Event{Kind: &pluginpb.Event_Figures{Figures: &pluginpb.Figures{Values: values}}})
 }
 
-// ShowFrameTimes gives how long the latest frames took, oldest first, for a plot.
+// ShowFrameTimes gives how long each frame took since the last call, oldest first, for a plot.
 func (e Emitter) ShowFrameTimes(ms []float64) {
 	e.send(&pluginpb.Event{Kind: &pluginpb.Event_FrameTimes{FrameTimes: &pluginpb.FrameTimes{Ms: ms}}})
 }

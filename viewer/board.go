@@ -81,6 +81,10 @@ func (b *board) update(t *tile, event *pluginpb.Event) {
 		if t.hold != nil {
 			t.hold.confirm(kind.TakenOver.Active)
 		}
+	case *pluginpb.Event_FrameTimes:
+		ms := slices.Concat(t.latest[reflect.TypeOf(kind)].GetFrameTimes().GetMs(), kind.FrameTimes.Ms)
+		recent := &pluginpb.FrameTimes{Ms: ms[max(len(ms)-mostFrameTimes, 0):]}
+		t.latest[reflect.TypeOf(kind)] = &pluginpb.Event{SessionId: t.id, Kind: &pluginpb.Event_FrameTimes{FrameTimes: recent}}
 	default:
 		t.latest[reflect.TypeOf(kind)] = event
 	}

@@ -12,6 +12,7 @@ const (
 	// mostCallReports holds 250 calls, as each is reported when it begins and when it answers.
 	mostCallReports = 500
 	mostLogLines    = 500
+	mostFrameTimes  = 240
 	// mostText is the bytes kept of a log line, of a call's arguments and of its result.
 	mostText = 8000
 

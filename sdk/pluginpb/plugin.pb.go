@@ -1282,7 +1282,7 @@ func (x *Figures) GetValues() map[string]float64 {
 	return nil
 }
 
-// FrameTimes are how long the latest frames took, oldest first.
+// FrameTimes are how long each frame took since the last were sent, oldest first.
 type FrameTimes struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Ms            []float64              `protobuf:"fixed64,1,rep,packed,name=ms,proto3" json:"ms,omitempty"`

@@ -41,7 +41,7 @@ export function bind(buttons) {
 /** @param {Open} open */
 export function describeBindings({ buttons, keyboard, pointer, live }) {
   const bindings = [...bind(buttons)];
-  const hints = bindings.filter(([, { label }]) => label).map(([name, { label }]) => [label, `is ${name.toUpperCase()}`]);
+  const hints = bindings.filter(([, { label }]) => label).map(([name, { label }]) => [label, `presses ${name.toUpperCase()}`]);
   if (bindings.some(([, { stick }]) => stick)) hints.unshift(["Arrows", "move"]);
   if (live && keyboard) hints.push(["Keys", "go to the app"]);
   if (live && pointer) hints.push(["Click, drag, scroll", "on the picture"]);

@@ -30,6 +30,7 @@ function render(call) {
   const row = make("details", "call", summary);
   row.dataset.outcome = call.outcome;
   row.addEventListener("toggle", () => row.append(details(call)), { once: true });
+  row.addEventListener("toggle", () => row.open && row.scrollIntoView({ block: "nearest" }));
   return row;
 }
 
@@ -71,7 +72,7 @@ function members(object) {
 function briefArguments(text) {
   const given = parseObject(text);
   delete given?.session_id;
-  return given ? members(given).join("  ") : text.replace(/^null$/, "");
+  return given ? members(given).join(", ") : text.replace(/^null$/, "");
 }
 
 /**

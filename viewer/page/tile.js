@@ -156,8 +156,10 @@ export class Tile {
   #state() {
     const { state, error } = this.#status;
     if (this.#driver) return ["person", this.#driver === "you" ? "You are playing" : "A person is playing"];
-    if (state && state !== "ready") return [error ? "error" : "", state[0].toUpperCase() + state.slice(1)];
-    if (this.#session.open.live) return ["live", "Live"];
+    const label = state.charAt(0).toUpperCase() + state.slice(1);
+    if (error) return ["error", label || "Error"];
+    if (this.#session.open.live) return ["live", label || "Live"];
+    if (state && state !== "ready") return ["", label];
     return this.#runningCalls.size > 0 ? ["busy", "Running"] : ["", "Paused"];
   }
 

@@ -2,6 +2,9 @@
 import { find } from "./dom.js";
 import { Tile } from "./tile.js";
 
+/** The share of a tile that must show. A tile that only touches the edge of the view does not count. */
+const leastInView = 0.02;
+
 /** The tiles of all sessions. Only those that can be seen are asked for pictures. */
 export class Wall {
   /** @type {Map<string, Tile>} */
@@ -11,12 +14,12 @@ export class Wall {
   #hasControl = false;
   #send;
   #observer = new IntersectionObserver((changes) => {
-    for (const { target, isIntersecting } of changes) {
-      if (isIntersecting) this.#inView.add(target);
+    for (const { target, intersectionRatio } of changes) {
+      if (intersectionRatio >= leastInView) this.#inView.add(target);
       else this.#inView.delete(target);
     }
     this.#watch();
-  });
+  }, { threshold: leastInView });
 
   /** @param {Send} send */
   constructor(send) {
