@@ -5,13 +5,14 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/playhead-dev/playhead/plugins/okinawa"
 	"github.com/playhead-dev/playhead/plugins/pico8"
 	"github.com/playhead-dev/playhead/sdk"
 )
 
 // builtins are the backends in this binary.
 func builtins() []*sdk.Backend {
-	return []*sdk.Backend{pico8.Backend()}
+	return []*sdk.Backend{pico8.Backend(), okinawa.Backend()}
 }
 
 func findBuiltin(name string) (*sdk.Backend, error) {

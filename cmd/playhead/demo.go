@@ -16,7 +16,7 @@ type demoCmd struct {
 }
 
 // tours are what the demo shows of each built-in backend.
-var tours = map[string]func(*guide){"pico8": tourPico8}
+var tours = map[string]func(*guide){"pico8": tourPico8, "okinawa": tourOkinawa}
 
 func (c *demoCmd) Run(ctx context.Context, flags *hostFlags) error {
 	h, stop, err := flags.startViewed(ctx)

@@ -29,7 +29,7 @@ type rig struct {
 }
 
 func newRig() rig {
-	return rig{active: orbit, avatar: vec{0, 0, 2}, yaw: 340, pitch: -17, distance: 15, height: 30}
+	return rig{active: orbit, avatar: vec{0, 0, 1}, yaw: 352, pitch: -16, distance: 17, height: 34}
 }
 
 func (r *rig) CameraNames() []string { return []string{orbit, overhead} }

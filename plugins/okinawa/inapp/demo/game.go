@@ -35,7 +35,8 @@ type game struct {
 }
 
 func newGame() *game {
-	g := &game{rig: newRig(), world: newWorld(), panel: newPanel(), shadows: true, vsync: true, scale: 1, speed: 4}
+	g := &game{rig: newRig(), world: newWorld(), shadows: true, vsync: true, scale: 1, speed: 4}
+	g.panel = newPanel(g.ItemNames())
 	g.app = inapp.New(g, inapp.Options{Name: "playhead-demo"})
 	g.app.AddBool("shadows.enabled", &g.shadows)
 	g.app.AddBool("render.vsync", &g.vsync)
@@ -55,7 +56,7 @@ func newGame() *game {
 
 func (g *game) update(in *inapp.Input, seconds float64) {
 	g.steer(in, seconds, g.speed)
-	if !g.panel.update(in.Pointer, g.ItemNames()) {
+	if !g.panel.update(in.Pointer) {
 		g.look(in.Pointer)
 	}
 }
@@ -126,5 +127,7 @@ func (g *game) plantTree(_ context.Context, _ *tool.Call, args plantArgs) (*tool
 	if len(g.items) == maxItems {
 		return nil, fmt.Errorf("the island has %d items, which is the most", maxItems)
 	}
-	return tool.JSON(map[string]string{"name": g.plant(pine, args.X, args.Z, 1)})
+	name := g.plant(pine, args.X, args.Z, 1)
+	g.panel.rows = g.ItemNames()
+	return tool.JSON(map[string]string{"name": name})
 }

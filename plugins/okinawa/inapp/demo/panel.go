@@ -61,13 +61,12 @@ type panel struct {
 	art panelArt
 }
 
-func newPanel() panel {
-	return panel{panelLook: panelLook{slider: 0.25}, card: cardHome}
+func newPanel(rows []string) panel {
+	return panel{panelLook: panelLook{slider: 0.25}, rows: rows, card: cardHome}
 }
 
 // update reports whether the panel has the pointer.
-func (p *panel) update(pointer inapp.Pointer, rows []string) bool {
-	p.rows = rows
+func (p *panel) update(pointer inapp.Pointer) bool {
 	if pointer.Pressed.Has(inapp.Left) {
 		p.held = p.widgetAt(pointer)
 		p.gripX, p.gripY = pointer.X-p.card.x, pointer.Y-p.card.y
@@ -93,7 +92,7 @@ func (p *panel) update(pointer inapp.Pointer, rows []string) bool {
 	if listBox.holds(pointer) {
 		var whole float64
 		whole, p.wheel = math.Modf(p.wheel - pointer.Wheel)
-		p.scrolled = int(max(0, min(float64(p.scrolled)+whole, float64(len(rows)-visibleRows))))
+		p.scrolled = int(max(0, min(float64(p.scrolled)+whole, float64(len(p.rows)-visibleRows))))
 	}
 	return p.held != scenery && (p.held != nothing || p.widgetAt(pointer) != scenery)
 }

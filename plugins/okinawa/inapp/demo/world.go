@@ -38,17 +38,18 @@ func newWorld() world {
 		{name: avatarName, mesh: avatarMesh()},
 		{name: "island", mesh: islandMesh(), place: placement{size: 1}},
 		{name: "path", mesh: pathMesh(), place: placement{size: 1}},
+		{name: "flowers", mesh: flowersMesh(), place: placement{size: 1}},
 		{name: "gate", mesh: gateMesh(), place: placement{vec{0, 0, -2.2}, 0, 1}},
 		{name: "house", mesh: houseMesh(), place: placement{vec{0, 0, -6.8}, 0, 1}},
-		{name: "lighthouse", mesh: lighthouseMesh(), place: placement{vec{7, 0, -3.6}, 0, 1}},
+		{name: "lighthouse", mesh: lighthouseMesh(), place: placement{vec{6, 0, -4.2}, 0, 1}},
 	}}
-	for _, at := range [][3]float64{{-4.4, -7, 1.2}, {-6.8, -4.8, 1}, {-8, -1.4, 0.8}, {4.2, -7.4, 1.05}, {-5.6, 6.2, 0.8}} {
+	for _, at := range [][3]float64{{-4.4, -7, 1.2}, {-6.8, -4.8, 1}, {-8, -1.4, 0.8}, {3.8, -8, 1.05}, {-8, 4.4, 0.8}} {
 		w.plant(pine, at[0], at[1], at[2])
 	}
-	for _, at := range [][3]float64{{-4.2, -1.2, 1.1}, {4.6, 0.6, 0.9}, {-6.6, 2.6, 0.8}} {
+	for _, at := range [][3]float64{{-4.4, -1.2, 1.05}, {6.2, 1.6, 0.85}, {-6.2, 3, 0.8}} {
 		w.plant(cherry, at[0], at[1], at[2])
 	}
-	for _, at := range [][3]float64{{7.4, 3, 1.2}, {6.4, 4.2, 0.6}, {-2.6, 4.6, 0.7}, {3, -3.6, 0.6}} {
+	for _, at := range [][3]float64{{4.2, 5.2, 1}, {3.2, 6, 0.5}, {-2.6, 5.4, 0.7}, {3, -3.6, 0.6}} {
 		w.plant(rock, at[0], at[1], at[2])
 	}
 	return w
@@ -94,6 +95,20 @@ func islandMesh() (m mesh) {
 	m.lathe(vec{}, 18, 0x62d2dc, ring{-0.75, islandRadius + 3.2})
 	m.lathe(vec{}, 18, 0xf5e2ae, ring{-0.75, islandRadius + 1.6}, ring{-0.3, islandRadius + 0.3})
 	m.lathe(vec{}, 18, 0x8fce6b, ring{-0.3, islandRadius - 0.6}, ring{0, islandRadius - 0.8})
+	for i, at := range []vec{{-4.4, 0, -1}, {-5.6, 0, 4}, {5.4, 0, 1.4}, {3, 0, 6}, {-2.6, 0, 6.6}, {-5, 0, -5.6}} {
+		m.lathe(at, 6+i%3, 0x83c563, ring{0.01 + 0.002*float64(i), 2.2 - 0.3*float64(i%3)})
+	}
+	return m
+}
+
+// flowersMesh scatters by the golden angle, and keeps off the path.
+func flowersMesh() (m mesh) {
+	for i := range 44 {
+		at := looking(137.5*float64(i), 0).forward.times(3 + 0.15*float64(i))
+		if at.z > -3 && (at.x < -1 || at.x > 1) {
+			m.lathe(at, 4, []uint32{cream, 0xffd84d, 0xff8fa8}[i%3], ring{0, 0.02}, ring{0.18, 0.13})
+		}
+	}
 	return m
 }
 
@@ -147,7 +162,9 @@ func pineMesh() (m mesh) {
 func cherryMesh() (m mesh) {
 	m.lathe(vec{}, 6, bark, ring{0, 0.24}, ring{1.5, 0.15})
 	m.lathe(vec{0, 1.3, 0}, 7, 0xffb0c8, ring{0, 0.6}, ring{0.5, 1.2}, ring{1.2, 1.1}, ring{1.7, 0.45})
-	m.lathe(vec{0.9, 1.2, 0.4}, 6, 0xffc9d9, ring{0, 0.3}, ring{0.3, 0.7}, ring{0.8, 0.6}, ring{1.05, 0.25})
+	for _, at := range []vec{{0.95, 1.4, 0.3}, {-0.8, 1.6, 0.55}, {-0.1, 1.5, -1}} {
+		m.lathe(at, 6, 0xffc9d9, ring{0, 0.3}, ring{0.3, 0.7}, ring{0.8, 0.6}, ring{1.05, 0.25})
+	}
 	return m
 }
 

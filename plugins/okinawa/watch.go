@@ -1,0 +1,127 @@
+package okinawa
+
+import (
+	"context"
+	"encoding/json"
+	"time"
+
+	"github.com/playhead-dev/playhead/plugins/okinawa/inapp/wire"
+	"github.com/playhead-dev/playhead/sdk"
+)
+
+const (
+	// libraryPause lies between a watcher's pictures of an inapp game, which
+	// pays only for a copy of its frame.
+	libraryPause = 50 * time.Millisecond
+	// enginePause lies between a watcher's readings of any other app.
+	enginePause = time.Second
+	// enginePicturePause is longer, as such an app encodes on its own thread.
+	enginePicturePause = 2 * time.Second
+	// watcherCheck finds a watcher who came during a long call, as the SDK's
+	// word of one waits behind that call.
+	watcherCheck = 500 * time.Millisecond
+)
+
+// watcher carries what an app is doing to the viewer.
+type watcher struct {
+	cursor         wire.Cursor
+	read, pictured time.Time
+}
+
+// refresh has the watcher read the app once, and go on if anyone is watching.
+func (a *app) refresh() {
+	select {
+	case a.wanted <- struct{}{}:
+	default:
+	}
+}
+
+// watch runs as long as the session does. Its failures show as the session's state.
+func (a *app) watch() {
+	var w watcher
+	for {
+		select {
+		case <-a.wanted:
+		case <-time.After(watcherCheck):
+			if !a.events().Watched() {
+				continue
+			}
+		case <-a.life.Done():
+			return
+		}
+		for again := true; again; again = a.events().Watched() {
+			pause := enginePause
+			if v, err := a.visit(a.life, nil); err == nil && v.library {
+				if w.readFeed(a.life, v) == nil {
+					pause = libraryPause
+				}
+			} else if err == nil && a.events().Watched() {
+				w.readEngine(a.life, v)
+			}
+			select {
+			case <-time.After(pause):
+			case <-a.life.Done():
+				return
+			}
+		}
+	}
+}
+
+func (w *watcher) readFeed(ctx context.Context, v *visit) error {
+	events := v.events()
+	r, err := v.ask(ctx, wire.FeedTool, wire.FeedArgs{Since: w.cursor, Picture: events.Watched()}, 0)
+	if err != nil {
+		return err
+	}
+	var feed wire.Feed
+	if err := json.Unmarshal(r.object, &feed); err != nil {
+		return err
+	}
+	w.cursor = feed.Next
+	v.mu.Lock()
+	v.frame = feed.Next.Frame
+	v.mu.Unlock()
+	v.showStatus(stateRunning, "")
+	v.showGate(feed.Gate)
+	events.ShowLog(feed.Log...)
+	events.ShowFigures(feed.Figures)
+	if len(r.pictures) > 0 {
+		v.place.noteCapture()
+		events.ShowFrameTimes(feed.FrameMS)
+		events.ShowInput(feed.Keys, (*sdk.Pointer)(feed.Pointer))
+		events.ShowPNG(feed.Next.Frame, r.pictures[0])
+	}
+	return nil
+}
+
+// readEngine makes do with the tools of an unmodified app, any of which an
+// older build may lack.
+func (w *watcher) readEngine(ctx context.Context, v *visit) {
+	if time.Since(w.pictured) >= enginePicturePause {
+		if _, _, err := v.capture(ctx); err != nil {
+			return
+		}
+		w.pictured = time.Now()
+		v.place.noteCapture()
+	}
+	if _, samples, err := v.askFrameTimes(ctx, false); err == nil && len(samples) > 0 {
+		fresh := latest(samples, time.Since(w.read))
+		w.read = time.Now()
+		v.events().ShowFrameTimes(fresh)
+		if mean := span(fresh).Seconds() / float64(len(fresh)); mean > 0 {
+			v.events().ShowFigures(map[string]float64{"fps": 1 / mean, "frame_ms": 1000 * mean})
+		}
+	}
+	if r, err := v.ask(ctx, wire.Input.Name, struct{}{}, 0); err == nil {
+		v.showGate(v.readGate(r.object))
+	}
+}
+
+// latest are the frames that fit in the last stretch of time, and at least one.
+func latest(samples []float64, stretch time.Duration) []float64 {
+	first := len(samples) - 1
+	for left := 1000*stretch.Seconds() - samples[first]; first > 0 && left >= samples[first-1]; first-- {
+		left -= samples[first-1]
+	}
+	return samples[first:]
+}
