@@ -172,7 +172,7 @@ func (e *engine) call(name string, args object) (result object, wait time.Durati
 	case name == "press_key" && args["key"] == "f13":
 		return failure("unknown key: f13"), 0
 	case name == "press_key" || name == "press_keys":
-		return text("pressed {keys}\n" + pretty(pose)), time.Duration(args["duration_ms"].(float64)) * time.Millisecond
+		return text("pressed {keys}\n" + pretty(pose)), time.Duration(args["duration_ms"].(float64) * float64(time.Millisecond))
 	case name == "quit":
 		return text("closing"), 0
 	case name == "spawn":

@@ -12,8 +12,10 @@ import (
 )
 
 const (
-	// slowFrame is the time allowed for each step of a drag.
-	slowFrame = 100 * time.Millisecond
+	// slowFrame is the time allowed for each frame of a gesture, which takes
+	// about gestureFrames besides a drag's steps.
+	slowFrame     = 100 * time.Millisecond
+	gestureFrames = 20
 	// shortHold is too little of a hold to be worth cutting short.
 	shortHold = 250 * time.Millisecond
 )
@@ -57,7 +59,7 @@ func (v *visit) mouse(ctx context.Context, args wire.MouseArgs) (*tool.Result, e
 		v.events().ShowInput(nil, &pointer)
 		defer v.events().ShowInput(nil, &sdk.Pointer{X: *cmp.Or(args.ToX, args.X), Y: *cmp.Or(args.ToY, args.Y)})
 	}
-	return toResult(v.ask(ctx, wire.Mouse.Name, args, time.Duration(args.Steps)*slowFrame))
+	return toResult(v.ask(ctx, wire.Mouse.Name, args, time.Duration(gestureFrames+args.Steps)*slowFrame))
 }
 
 func (v *visit) console(ctx context.Context, args wire.ConsoleArgs) (*tool.Result, error) {
