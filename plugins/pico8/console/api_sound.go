@@ -11,6 +11,7 @@ func (c *Console) soundFunctions() functions { return functions{"sfx": c.sfx, "m
 
 func (c *Console) sfx(a lua.Args) lua.Value {
 	a.Charge(20)
+	a.Spend(8)
 	channel := c.sound.Sfx(c.soundRAM(), a.Int(0), a.IntOr(1, -1), a.Int(2), a.Int(3))
 	if channel == sound.NoResult {
 		return lua.None
@@ -20,6 +21,7 @@ func (c *Console) sfx(a lua.Args) lua.Value {
 
 func (c *Console) music(a lua.Args) lua.Value {
 	a.Charge(20)
+	a.Spend(8)
 	c.sound.Music(c.soundRAM(), a.Int(0), a.Int(1), a.Int(2))
 	return lua.None
 }

@@ -91,21 +91,22 @@ func TestNothingButInputChangesARun(t *testing.T) {
 
 func TestRunawayCartsFailAtTheirLine(t *testing.T) {
 	for name, c := range map[string]struct{ code, message string }{
-		"loop":              {"while true do end", "never ends"},
-		"goto":              {"::a:: goto a", "never ends"},
-		"tail calls":        {"function f() return f() end f()", "never ends"},
-		"restarts":          {"run()", "never ends"},
-		"in a coroutine":    {"coresume(cocreate(function() repeat until false end))", "never ends"},
-		"recursion":         {"function f() f() end f()", "stack overflow"},
-		"through __index":   {"t=setmetatable({},{__index=function(t,k) return t[k]+1 end}) x=t.a", "stack overflow"},
-		"through foreach":   {"function f() foreach({1},f) end f()", "stack overflow"},
-		"nested coroutines": {"function f() coresume(cocreate(f)) end f()", "stack overflow"},
-		"more arguments":    {"function f(...) f(1,...) end f()", "stack overflow"},
-		"a growing list":    {"t={} while true do add(t,1) end", "out of memory"},
-		"a growing index":   {"t={} while true do t[#t+1]=1 end", "out of memory"},
-		"a growing set":     {"t={} while true do t[{}]=1 end", "out of memory"},
-		"a growing chain":   {"while true do t={t} end", "out of memory"},
-		"a doubling string": {"s='ab' while true do s..=s end", "out of memory"},
+		"loop":                 {"while true do end", "never ends"},
+		"goto":                 {"::a:: goto a", "never ends"},
+		"tail calls":           {"function f() return f() end f()", "never ends"},
+		"restarts":             {"run()", "never ends"},
+		"in a coroutine":       {"coresume(cocreate(function() repeat until false end))", "never ends"},
+		"abandoned coroutines": {"function f() if no then " + strings.Repeat("x=y ", 999) + "end yield() end while true do coresume(cocreate(f)) end", "never ends"},
+		"recursion":            {"function f() f() end f()", "stack overflow"},
+		"through __index":      {"t=setmetatable({},{__index=function(t,k) return t[k]+1 end}) x=t.a", "stack overflow"},
+		"through foreach":      {"function f() foreach({1},f) end f()", "stack overflow"},
+		"nested coroutines":    {"function f() coresume(cocreate(f)) end f()", "stack overflow"},
+		"more arguments":       {"function f(...) f(1,...) end f()", "stack overflow"},
+		"a growing list":       {"t={} while true do add(t,1) end", "out of memory"},
+		"a growing index":      {"t={} while true do t[#t+1]=1 end", "out of memory"},
+		"a growing set":        {"t={} while true do t[{}]=1 end", "out of memory"},
+		"a growing chain":      {"while true do t={t} end", "out of memory"},
+		"a doubling string":    {"s='ab' while true do s..=s end", "out of memory"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()

@@ -19,6 +19,7 @@ func (c *Console) Step(input Input) {
 		return
 	}
 	c.undrawn = false
+	c.catchUp()
 	c.input.take(input)
 	c.beginFrame()
 	if c.resetIn--; c.resetIn == 0 {

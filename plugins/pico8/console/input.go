@@ -114,6 +114,7 @@ func button(a lua.Args, masks []uint8) lua.Value {
 	if a.Count() == 0 {
 		return lua.Int(int(masks[0]) | int(masks[1])<<8)
 	}
+	a.Spend(8)
 	index, player := uint(a.Int(0)), uint(a.Int(1))
 	return lua.Bool(player < players && masks[player]>>index&1 != 0)
 }

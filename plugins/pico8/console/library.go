@@ -30,7 +30,7 @@ var prelude = sync.OnceValue(func() *bytecode.Chunk {
 })
 
 func (c *Console) library() lua.Library {
-	library := lua.Library{Globals: functions{}, Helpers: c.printHelpers(), Prelude: prelude(), Peek: c.peek}
+	library := lua.Library{Globals: functions{}, Helpers: c.printHelpers(), Cycles: callCycles, Prelude: prelude(), Peek: c.peek}
 	for _, part := range []functions{
 		c.frameFunctions(), c.inputFunctions(), c.memoryFunctions(), c.storageFunctions(), c.systemFunctions(),
 		c.soundFunctions(), c.drawFunctions(), c.drawStateFunctions(), c.spriteFunctions(), c.printFunctions(),

@@ -83,8 +83,10 @@ func (c *Console) peeker(width int) lua.Native {
 	return func(a lua.Args) lua.Value {
 		addr := a.Int(0)
 		if a.Count() < 2 {
+			a.Spend(2)
 			return lua.Number(c.peek(addr, width))
 		}
+		a.Spend(2 * max(a.Int(1)-1, 1))
 		return a.ReturnEach(a.Int(1), func(i int) lua.Value { return lua.Number(c.peek(addr+i*width, width)) })
 	}
 }
@@ -94,6 +96,7 @@ func (c *Console) poker(width int) lua.Native {
 	return func(a lua.Args) lua.Value {
 		addr := a.Int(0)
 		a.Charge(a.Count())
+		a.Spend(2 * max(a.Count()-2, 1))
 		for i := range max(a.Count()-1, 1) {
 			c.poke(addr+i*width, width, a.Num(1+i))
 		}
@@ -102,6 +105,7 @@ func (c *Console) poker(width int) lua.Native {
 }
 
 func (c *Console) memcpy(a lua.Args) lua.Value {
+	a.Spend(max(a.Int(2), 0) / 2)
 	c.write(a.Int(0), c.read(a.Int(1), max(a.Int(2), 0)))
 	return lua.None
 }
@@ -109,6 +113,7 @@ func (c *Console) memcpy(a lua.Args) lua.Value {
 func (c *Console) memset(a lua.Args) lua.Value {
 	c.text = append(c.text[:0], byte(a.Int(1)))
 	length := max(a.Int(2), 0)
+	a.Spend(length / 2)
 	for len(c.text) < length {
 		c.text = append(c.text, c.text...)
 	}
@@ -117,6 +122,7 @@ func (c *Console) memset(a lua.Args) lua.Value {
 }
 
 func (c *Console) rnd(a lua.Args) lua.Value {
+	a.Spend(8)
 	switch list := a.At(0); {
 	case a.Count() == 0:
 		return lua.Number(c.random().Next(fixed.One))
@@ -128,6 +134,8 @@ func (c *Console) rnd(a lua.Args) lua.Value {
 }
 
 func (c *Console) srand(a lua.Args) lua.Value {
+	a.Spend(16)
+	a.Charge(10)
 	c.random().Seed(a.Num(0))
 	return lua.Int(0)
 }

@@ -21,7 +21,7 @@ func NewScreen() *image.Paletted {
 
 // Picture writes what the display shows.
 func (c *Console) Picture(screen *image.Paletted) {
-	c.whenDrawn(func() { c.RAM.Picture((*pixels)(screen.Pix)) })
+	c.whenDrawn(func() { c.Device.Picture((*pixels)(screen.Pix)) })
 }
 
 // CellsOnScreen returns the cells of the map that were last drawn. It is empty until some are.

@@ -8,10 +8,8 @@ import (
 // version is what stat(5) gives on PICO-8 0.2.7.
 const version = 43
 
-// instructionsPerSecond is about how fast PICO-8's own CPU runs Lua.
-const instructionsPerSecond = 1 << 22
-
 func (c *Console) stat(a lua.Args) lua.Value {
+	a.Spend(32)
 	n := a.Int(0)
 	if value, ok := c.sound.Stat(n); ok {
 		return lua.Int(value)
@@ -19,8 +17,12 @@ func (c *Console) stat(a lua.Args) lua.Value {
 	switch n {
 	case 0, 99:
 		return lua.Number(fixed.Num(min(a.MemoryInUse(), 32767<<10) << 6)) // in KB
-	case 1, 2:
-		return lua.Number(fixed.Num((c.config.budget - a.Unspent()) * c.fps << 16 / instructionsPerSecond))
+	case 1:
+		total, _ := a.Cycles()
+		return lua.Number(c.shareOfFrame(total))
+	case 2:
+		_, system := a.Cycles()
+		return lua.Number(c.shareOfFrame(system))
 	case 4, 124: // the clipboard, and the folder within PICO-8's drive
 		return a.Text("")
 	case 5:

@@ -77,11 +77,6 @@ func (vm *VM) openCount(count uint8, from int) int {
 	return n
 }
 
-func (vm *VM) goTo(pc, base int) {
-	vm.fuel += pc - vm.pc
-	vm.pc, vm.base = pc, base
-}
-
 // invoke calls the value at a place in the stack with the count values after it. A Lua function is
 // only entered; anything else is seen through to its end.
 func (vm *VM) invoke(at, count int, ret frame) {
@@ -91,9 +86,9 @@ func (vm *VM) invoke(at, count int, ret frame) {
 			vm.enter(at, count, ret)
 			return
 		case typeNative:
-			vm.Charge(nativeCost)
-			result := vm.natives[f.handle()].call(Args{vm, vm.stack[at+1 : at+1+count]})
-			vm.conclude(result, at, ret)
+			n := &vm.natives[f.handle()]
+			vm.fuel -= n.cycles
+			vm.conclude(n.call(Args{vm, vm.stack[at+1 : at+1+count]}), at, ret)
 			return
 		default:
 			handler := vm.metamethod(f, nameCall)
@@ -125,7 +120,7 @@ func (vm *VM) enter(at, count int, ret frame) {
 		vm.stack[base+1+i] = Nil
 	}
 	vm.frames = append(vm.frames, ret)
-	vm.goTo(int(f.entry), base)
+	vm.pc, vm.base = int(f.entry), base
 }
 
 // hasRoom reports whether more frames fit, the last with this base. If not, the program fails.
@@ -193,7 +188,7 @@ func (vm *VM) deliver(ret frame, values []Value) {
 		vm.status = Ended
 		return
 	}
-	vm.goTo(int(ret.pc), int(ret.base))
+	vm.pc, vm.base = int(ret.pc), int(ret.base)
 	switch ret.then {
 	case jumpIfTrue, jumpIfFalse:
 		vm.branch(first.IsTrue() == (ret.then == jumpIfTrue))
@@ -220,15 +215,17 @@ func (vm *VM) storeValues(dest int, want uint8, values []Value) {
 
 // tailCall replaces the running function with the one in a register. Anything but a Lua function is
 // called as usual, and the next instruction returns its results.
-func (vm *VM) tailCall(register uint8, count int) {
-	at := vm.base + int(register)
+func (vm *VM) tailCall(in instruction) {
+	at := vm.base + int(in.a)
+	count := vm.openCount(in.b, at+1)
 	if vm.stack[at].tag() != TypeFunction {
-		vm.invoke(at, count, vm.returnHere(register, bytecode.Open))
+		vm.invoke(at, count, vm.returnHere(in.a, bytecode.Open))
 		return
 	}
 	if !vm.hasRoom(0, at+count) {
 		return
 	}
+	vm.fuel -= int(in.k.Num())
 	ret := vm.frames[len(vm.frames)-1]
 	to := vm.base
 	if ret.varargs > 0 {

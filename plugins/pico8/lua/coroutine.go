@@ -59,6 +59,7 @@ func (vm *VM) resume(at int, ret frame) {
 		vm.invoke(at, len(args), frame{then: endCoroutine})
 		return
 	}
+	vm.fuel += vm.unpaid(frames)
 	for _, f := range frames[:len(frames)-1] {
 		vm.frames = append(vm.frames, f.shifted(int32(at)))
 	}
@@ -87,6 +88,7 @@ func (vm *VM) saveCoroutine(end int, last frame) {
 		vm.allowance -= bytesIn(stack) + bytesIn(frames)
 	}
 	co.stackLength, co.frameCount = uint32(len(stack)), uint32(len(frames))
+	vm.fuel -= vm.unpaid(frames) // its calls may never return
 	copy(vm.slots[co.stack:], stack)
 	for i, f := range frames {
 		vm.savedFrames[int(co.frames)+i] = f.shifted(-r.stack)
@@ -117,6 +119,7 @@ func cocreate(a Args) Value {
 }
 
 func coresume(a Args) Value {
+	a.Spend(4)
 	if a.At(0).tag() != TypeThread {
 		return a.badArgument("coresume", "coroutine expected")
 	}

@@ -355,8 +355,9 @@ enter:
 			f, at := r[in.a], vm.base+int(in.a)
 			if f.tag() == typeNative {
 				vm.pc = pc
-				vm.fuel -= nativeCost
-				result := vm.natives[f.handle()].call(Args{vm, vm.stack[at+1 : at+1+vm.openCount(in.b, at+1)]})
+				n := &vm.natives[f.handle()]
+				vm.fuel -= n.cycles
+				result := n.call(Args{vm, vm.stack[at+1 : at+1+vm.openCount(in.b, at+1)]})
 				switch isValue := result.tag() != typeSignal; {
 				case isValue && in.c <= 1:
 					r[in.a] = result
@@ -380,10 +381,10 @@ enter:
 			}
 			vm.frames = vm.frames[:depth+1]
 			vm.frames[depth] = frame{pc: int32(pc), base: int32(vm.base), dest: int32(at), want: in.c}
-			vm.fuel += int(callee.entry) - pc
 			pc, vm.base = int(callee.entry), at
 			goto enter
 		case op.Return:
+			vm.fuel -= int(in.k.Num())
 			ret := &vm.frames[len(vm.frames)-1]
 			if ret.then != storeResults {
 				break
@@ -400,7 +401,6 @@ enter:
 				vm.storeValues(int(ret.dest), ret.want, vm.stack[first:first+count])
 			}
 			vm.frames = vm.frames[:len(vm.frames)-1]
-			vm.fuel += int(ret.pc) - pc
 			pc, vm.base = int(ret.pc), int(ret.base)
 			goto enter
 		}
@@ -409,11 +409,11 @@ enter:
 		return
 
 	jump:
-		if vm.fuel += int(in.d); vm.fuel < 0 && in.d < 0 {
-			vm.fuel, vm.pc = -1, pc
+		if vm.fuel += in.skipped(); vm.fuel < 0 {
+			vm.pc = pc
 			return
 		}
-		pc += int(in.d)
+		pc += in.distance()
 		continue
 
 	allocated:
@@ -432,6 +432,6 @@ func (vm *VM) jumpIf(outcome bool, in *instruction, pc int) int {
 	if outcome != (in.c != 0) {
 		return pc
 	}
-	vm.fuel += int(in.d)
-	return pc + int(in.d)
+	vm.fuel += in.skipped()
+	return pc + in.distance()
 }

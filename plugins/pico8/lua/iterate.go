@@ -7,6 +7,8 @@ type iterators struct {
 	next, inext Value
 	// all is the function whose closures the prelude's all returns.
 	all uint32
+	// From the prelude: the iterator over nothing, and the loop of foreach.
+	nothing, each Value
 }
 
 // The captures of an iterator from all, in the order in which its source first uses them.
@@ -18,7 +20,34 @@ const (
 
 func (vm *VM) findIterators() {
 	all := slices.IndexFunc(vm.functions, func(f function) bool { return f.Name == "next_item" })
-	vm.iterators = iterators{vm.Global("next"), vm.Global("inext"), uint32(all)}
+	vm.iterators = iterators{vm.Global("next"), vm.Global("inext"), uint32(all), vm.helper("nothing"), vm.helper("each")}
+}
+
+func all(a Args) Value {
+	if iterator, ok := a.iteratorOver(a.At(0)); ok {
+		return iterator
+	}
+	return a.Delegate("all", a.At(0))
+}
+
+func foreach(a Args) Value {
+	if iterator, ok := a.iteratorOver(a.At(0)); ok {
+		return a.call(a.iterators.each, iterator, a.At(1))
+	}
+	return a.Delegate("foreach", a.At(0), a.At(1))
+}
+
+// iteratorOver does what all in the prelude does, when no metamethod can take part.
+func (vm *VM) iteratorOver(list Value) (iterator Value, ok bool) {
+	if list.tag() != TypeTable || vm.table(list).meta != Nil {
+		return vm.iterators.nothing, list == Nil
+	}
+	if vm.Get(list, Int(1)) == Nil && vm.Len(list) == 0 {
+		return vm.iterators.nothing, true
+	}
+	vm.fuel -= 19
+	captures := store(&vm.slots, []Value{allList: list, allIndex: vm.newCell(Int(1)), allLast: vm.newCell(Nil)})
+	return vm.addClosure(int(vm.iterators.all), captures), true
 }
 
 // iterate advances a loop whose function is one of the iterators. It reports false, having changed
@@ -73,6 +102,8 @@ func (vm *VM) nextItem(captures []Value) (item Value, ok bool) {
 	if item == Nil && i.Num().Int() <= vm.border(t) {
 		return Nil, false
 	}
+	vm.fuel += cyclesPerInstruction // PICO-8 charges nothing for a turn of all
+	vm.Charge(2)
 	*index, *last = i, item
 	return item, true
 }

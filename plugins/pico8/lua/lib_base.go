@@ -8,7 +8,7 @@ import (
 
 var baseFunctions = map[string]Native{
 	"type": typeOf, "assert": assert, "trace": trace, "select": selectFrom, "pack": pack,
-	"next": next, "inext": inext, "pairs": pairs, "ipairs": ipairs,
+	"next": next, "inext": inext, "pairs": pairs, "ipairs": ipairs, "all": all, "foreach": foreach,
 	"getmetatable": getmetatable, "setmetatable": setmetatable,
 	"rawget": rawget, "rawset": rawset, "rawlen": rawlen, "rawequal": rawequal,
 	"cocreate": cocreate, "coresume": coresume, "costatus": costatus, "yield": yield,
@@ -84,6 +84,7 @@ func selectFrom(a Args) Value {
 }
 
 func pack(a Args) Value {
+	a.Spend(4 * a.Count())
 	t := a.NewTable(a.Count(), 1)
 	a.setList(a.table(t), 0, a.Values)
 	a.Set(t, a.Text("n"), Int(a.Count()))
@@ -121,7 +122,7 @@ func ipairs(a Args) Value { return a.startLoop("ipairs", nameIPairs, a.iterators
 func (a Args) startLoop(function string, override name, iterator, start Value) Value {
 	switch subject := a.At(0); {
 	case subject == Nil:
-		return a.helper("nothing")
+		return a.iterators.nothing
 	case subject.tag() != TypeTable:
 		return a.expected(function, 0, TypeTable)
 	case a.metamethod(subject, override) != Nil:

@@ -41,6 +41,7 @@ func add(a Args, list *table, length int) Value {
 			return a.badArgument("add", "position out of bounds")
 		}
 		a.Charge(length - at)
+		a.Spend(2 * (length + 1 - at))
 		for i := length; i >= at; i-- {
 			a.set(list, Int(i+1), a.get(list, Int(i)))
 		}
@@ -57,9 +58,11 @@ func del(a Args, list *table, length int) Value {
 	a.Charge(length / 2)
 	for i := 1; i <= length && value != Nil; i++ {
 		if a.get(list, Int(i)) == value {
+			a.Spend(2 * min(i, length-1))
 			return a.remove(list, i, length)
 		}
 	}
+	a.Spend(2 * max(length, 1))
 	return None
 }
 
@@ -73,6 +76,7 @@ func deli(a Args, list *table, length int) Value {
 
 func (vm *VM) remove(list *table, at, length int) Value {
 	removed := vm.get(list, Int(at))
+	vm.Spend(2 * max(length-at, 1))
 	if array := vm.arrayOf(list); length <= len(array) {
 		vm.Charge((length - at) / 16)
 		copy(array[at-1:], array[at:length])
@@ -88,8 +92,10 @@ func (vm *VM) remove(list *table, at, length int) Value {
 
 func count(a Args, list *table, length int) Value {
 	if a.Count() < 2 {
+		a.Spend(2)
 		return Int(length)
 	}
+	a.Spend(2 * length)
 	value, matches := a.At(1), 0
 	if a.metamethod(value, nameEqual) != Nil {
 		return a.Delegate("count_equal", Int(length), a.At(0), value)
@@ -111,5 +117,6 @@ func unpack(a Args, list *table, length int) Value {
 	if a.At(2) != Nil {
 		last = a.Int(2)
 	}
+	a.Spend(4 * max(last-first+1, 0))
 	return a.ReturnEach(last-first+1, func(i int) Value { return a.get(list, Int(first+i)) })
 }

@@ -12,7 +12,7 @@ var mathFunctions = map[string]Native{
 	"max":  func(a Args) Value { return Number(max(a.Num(0), a.Num(1))) },
 	"mid":  mid,
 
-	"sqrt":  func(a Args) Value { return Number(fixed.Sqrt(a.Num(0))) },
+	"sqrt":  sqrt,
 	"sin":   func(a Args) Value { return Number(fixed.Sin(a.Num(0))) },
 	"cos":   func(a Args) Value { return Number(fixed.Cos(a.Num(0))) },
 	"atan2": func(a Args) Value { return Number(fixed.Atan2(a.Num(0), a.Num(1))) },
@@ -31,4 +31,9 @@ var mathFunctions = map[string]Native{
 func mid(a Args) Value {
 	x, y, z := a.Num(0), a.Num(1), a.Num(2)
 	return Number(max(min(x, y), min(max(x, y), z)))
+}
+
+func sqrt(a Args) Value {
+	a.Spend(28)
+	return Number(fixed.Sqrt(a.Num(0)))
 }

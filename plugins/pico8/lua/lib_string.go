@@ -37,6 +37,7 @@ func (a Args) AgainWithString(function string) Value {
 }
 
 func tostr(a Args) Value {
+	a.Spend(4)
 	v, flags := a.At(0), a.Int(1)
 	if a.At(1) == True {
 		flags = 1
@@ -76,6 +77,7 @@ func tostring(a Args) Value {
 }
 
 func tonum(a Args) Value {
+	a.Spend(4)
 	switch v, flags := a.At(0), a.Int(1); v.tag() {
 	case TypeNumber:
 		return v
@@ -97,6 +99,7 @@ func tonum(a Args) Value {
 }
 
 func sub(a Args) Value {
+	a.Spend(2)
 	text, ok := a.String(0)
 	if !ok {
 		return None
@@ -118,6 +121,7 @@ func sub(a Args) Value {
 }
 
 func chr(a Args) Value {
+	a.Spend(2 * a.Count())
 	text := a.scratch[:0]
 	for i := range a.Values {
 		text = append(text, byte(a.Int(i)))
@@ -127,6 +131,7 @@ func chr(a Args) Value {
 }
 
 func ord(a Args) Value {
+	a.Spend(2 * max(a.Int(2), 1))
 	text, _ := a.String(0)
 	first := a.IntOr(1, 1) - 1
 	code := func(i int) Value {
@@ -147,6 +152,7 @@ func split(a Args) Value {
 	if !ok {
 		return None
 	}
+	a.Spend(2 * len(text))
 	separator, width := byte(','), 0
 	if by := a.At(1); by.IsNumber() {
 		width = max(a.Int(1), 1)

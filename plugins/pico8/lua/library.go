@@ -10,7 +10,7 @@ import (
 var preludeText []byte
 
 var standardLibrary = sync.OnceValue(func() Library {
-	library := Library{Globals: map[string]Native{}, Helpers: map[string]Native{}, Prelude: MustCompilePrelude(preludeText)}
+	library := Library{Globals: map[string]Native{}, Helpers: map[string]Native{}, Cycles: standardCycles, Prelude: MustCompilePrelude(preludeText)}
 	for _, functions := range []map[string]Native{baseFunctions, mathFunctions, stringFunctions} {
 		maps.Copy(library.Globals, functions)
 	}

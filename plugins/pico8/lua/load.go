@@ -1,10 +1,12 @@
 package lua
 
 import (
+	"math"
 	"slices"
 	"sort"
 
 	"github.com/playhead-dev/playhead/plugins/pico8/lua/bytecode"
+	"github.com/playhead-dev/playhead/plugins/pico8/lua/fixed"
 	"github.com/playhead-dev/playhead/plugins/pico8/lua/syntax"
 )
 
@@ -13,9 +15,24 @@ type instruction struct {
 	op      bytecode.Op
 	a, b, c uint8
 	// For a field, d is the node where it was last found. The key is always checked, so a stale
-	// hint is harmless and hints need not be saved.
+	// hint is harmless and hints need not be saved. For a jump, see distance and skipped.
 	d int32
+	// For a Return or a TailCall, k is the cycles of the function's code up to there.
 	k Value
+}
+
+func (in *instruction) distance() int { return int(int16(in.d)) }
+
+// skipped is the cycles of the code that a jump passes over, negative when it goes back.
+func (in *instruction) skipped() int { return int(in.d >> 16) }
+
+// clockOf returns, for each place in a function, the cycles of all the code before it.
+func clockOf(f *bytecode.Function) []int {
+	clock := make([]int, len(f.Code)+1)
+	for i, in := range f.Code {
+		clock[i+1] = clock[i] + in.Cycles
+	}
+	return clock
 }
 
 // origin says whose code a unit is.
@@ -31,6 +48,7 @@ const (
 type unit struct {
 	origin    origin
 	code      []instruction
+	clock     []int
 	functions []function
 	strings   []Value
 	scope     map[string]int // the static that each name means at the end of the chunk
@@ -46,6 +64,7 @@ type function struct {
 type program struct {
 	linked    []*unit
 	code      []instruction
+	clock     []int // for each instruction, the cycles of those before it in its function
 	functions []function
 }
 
@@ -57,9 +76,10 @@ func (vm *VM) link() {
 		functions += len(vm.units[shared].functions)
 		shared++
 	}
-	vm.linked, vm.code, vm.functions = vm.units, vm.code[:code], vm.functions[:functions]
+	vm.linked, vm.code, vm.clock, vm.functions = vm.units, vm.code[:code], vm.clock[:code], vm.functions[:functions]
 	for _, u := range vm.units[shared:] {
 		vm.code = append(vm.code, u.code...)
+		vm.clock = append(vm.clock, u.clock...)
 		vm.functions = append(vm.functions, u.functions...)
 	}
 }
@@ -83,7 +103,9 @@ func (vm *VM) load(chunk *bytecode.Chunk, from origin, predeclared func(name str
 	first := len(vm.functions)
 	for _, f := range chunk.Functions {
 		u.functions = append(u.functions, function{f, len(vm.code) + len(u.code), from})
-		for _, source := range f.Code {
+		clock := clockOf(f)
+		u.clock = append(u.clock, clock[:len(f.Code)]...)
+		for i, source := range f.Code {
 			in := instruction{source.Op, source.A, source.B, source.C, source.D, vm.constant(source.K)}
 			switch in.op {
 			case bytecode.GetStatic, bytecode.SetStatic:
@@ -92,6 +114,15 @@ func (vm *VM) load(chunk *bytecode.Chunk, from origin, predeclared func(name str
 				}
 			case bytecode.Closure:
 				in.d += int32(first)
+			case bytecode.Return, bytecode.TailCall:
+				in.k = Number(fixed.Num(clock[i+1]))
+			}
+			if in.op.IsJump() {
+				skipped := min(max(clock[i+1+int(in.d)]-clock[i+1], math.MinInt16), math.MaxInt16)
+				if in.d < 0 {
+					skipped = min(skipped, -cyclesPerInstruction) // no loop is free
+				}
+				in.d = int32(skipped)<<16 | in.d&0xffff
 			}
 			if in.k.tag() == TypeString {
 				u.strings = append(u.strings, in.k)
@@ -127,8 +158,7 @@ func (vm *VM) constant(k syntax.Expr) Value {
 
 // newClosure makes a closure of a function, capturing from the enclosing call's registers.
 func (vm *VM) newClosure(index int, enclosing *window) Value {
-	f := &vm.functions[index]
-	made := closure{int32(f.entry), uint32(index), uint32(len(vm.slots)), uint8(f.Params), f.IsVararg}
+	f, captures := &vm.functions[index], uint32(len(vm.slots))
 	for i := range f.Captures {
 		if from := &f.Captures[i]; from.Inherited {
 			vm.slots = append(vm.slots, vm.capture(enclosing[0], int32(from.Index)))
@@ -136,6 +166,13 @@ func (vm *VM) newClosure(index int, enclosing *window) Value {
 			vm.slots = append(vm.slots, enclosing[from.Index])
 		}
 	}
+	return vm.addClosure(index, captures)
+}
+
+// addClosure makes a closure whose captures are already in the slots.
+func (vm *VM) addClosure(index int, captures uint32) Value {
+	f := &vm.functions[index]
+	made := closure{int32(f.entry), uint32(index), captures, uint8(f.Params), f.IsVararg}
 	vm.Charge(4 + len(f.Captures))
 	vm.allowance -= sizeOf[closure]() + len(f.Captures)*sizeOf[Value]()
 	return vm.newReference(TypeFunction, vm.closures.add(made))

@@ -152,6 +152,9 @@ func (vm *VM) arithmetic(to uint8, op bytecode.Op, x, y Value) {
 	a, xIsNumeric := vm.ToNumber(x)
 	b, yIsNumeric := vm.ToNumber(y)
 	if xIsNumeric && yIsNumeric {
+		if op == bytecode.Pow {
+			vm.Spend(powerCycles(b))
+		}
 		vm.registers()[to] = Number(operators[n](a, b))
 		return
 	}
@@ -251,9 +254,7 @@ func (vm *VM) appendText(text []byte, v Value) []byte {
 
 // branch ends the running test with its outcome.
 func (vm *VM) branch(outcome bool) {
-	if in := vm.code[vm.pc-1]; outcome == (in.c != 0) {
-		vm.goTo(vm.pc+int(in.d), vm.base)
-	}
+	vm.pc = vm.jumpIf(outcome, &vm.code[vm.pc-1], vm.pc)
 }
 
 func (vm *VM) branchOnCall(then sequel, call ...Value) {

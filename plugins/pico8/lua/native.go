@@ -16,12 +16,10 @@ type Native func(a Args) Value
 
 type native struct {
 	call     Native
+	cycles   int
 	name     string
 	isGlobal bool
 }
-
-// nativeCost is what every call of a native function is charged.
-const nativeCost = 4
 
 // None is what a native function returns to give no values.
 const None = Value(typeSignal)

@@ -4,7 +4,7 @@ local rawget, tostr = rawget, tostr
 local function nothing() end
 
 -- The machine advances next_item in place when it can: keep nextItem in iterate.go the same.
-function all(c)
+function helper.all(c)
  if (c == nil or #c == 0) return nothing
  local i, last = 1
  local next_item = function()
@@ -17,10 +17,12 @@ function all(c)
  return next_item
 end
 
-local all = all
+function helper.each(iterator, _f)
+ for item in iterator do _f(item) end
+end
 
-function foreach(c, _f)
- for item in all(c) do _f(item) end
+function helper.foreach(c, f)
+ return helper.each(helper.all(c), f)
 end
 
 helper.nothing = nothing

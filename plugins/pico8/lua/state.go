@@ -19,9 +19,7 @@ type control struct {
 	base int // where the running function's registers start in the stack
 	top  int // the end of an open list of values, from the instruction that gave it to the one that takes it
 
-	// fuel counts instructions without touching each: a jump adds the distance that it goes, so
-	// that fuel - pc falls by one for every instruction run.
-	fuel    int
+	meter
 	status  Status
 	failure *Error
 
@@ -29,6 +27,7 @@ type control struct {
 	helpers    Value // the table that preludes and native functions share
 	lastFailed Value // the coroutine that last died of an error
 	names      [nameCount]Value
+	iterators  iterators
 	mainUnit   int
 }
 

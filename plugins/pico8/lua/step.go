@@ -72,7 +72,7 @@ func (vm *VM) step(in instruction) {
 	case bytecode.Call:
 		vm.invoke(at, vm.openCount(in.b, at+1), vm.returnHere(in.a, in.c))
 	case bytecode.TailCall:
-		vm.tailCall(in.a, vm.openCount(in.b, at+1))
+		vm.tailCall(in)
 	case bytecode.Return:
 		vm.leave(vm.stack[at : at+vm.openCount(in.b, at)])
 	}

@@ -10,10 +10,6 @@ import (
 	"github.com/playhead-dev/playhead/plugins/pico8/lua/syntax"
 )
 
-// DefaultBudget is how many instructions one [VM.Run] may take: a few seconds of work, and over a
-// minute of PICO-8's own CPU.
-const DefaultBudget = 600_000_000
-
 // Status says whether a program can go on.
 type Status uint8
 
@@ -32,6 +28,9 @@ type Library struct {
 	Globals map[string]Native
 	// Helpers are seen only by preludes, as fields of their local helper, and by an epilogue.
 	Helpers map[string]Native
+	// Cycles is what PICO-8 charges for each call of a function, beyond the call's own instructions
+	// and what the function passes to Spend. It is negative for those that PICO-8 calls a faster way.
+	Cycles map[string]int
 	// Prelude, from [MustCompilePrelude], runs before the program. It is for the functions that
 	// call back into Lua or wait, which a native function cannot.
 	Prelude *bytecode.Chunk
@@ -52,7 +51,6 @@ type VM struct {
 	libraries []Library
 	natives   []native
 	peek      func(addr, width int) fixed.Num
-	iterators iterators
 
 	collector      collector
 	memoryLimit    int
@@ -68,16 +66,16 @@ func New(library Library) *VM {
 	vm := &VM{Budget: DefaultBudget, memoryLimit: MemoryLimit, peek: library.Peek}
 	vm.libraries = []Library{standardLibrary(), library}
 	for _, l := range vm.libraries {
-		vm.addNatives(l.Globals, true)
-		vm.addNatives(l.Helpers, false)
+		vm.addNatives(l.Globals, l.Cycles, true)
+		vm.addNatives(l.Helpers, nil, false)
 	}
 	vm.reset()
 	return vm
 }
 
-func (vm *VM) addNatives(functions map[string]Native, isGlobal bool) {
+func (vm *VM) addNatives(functions map[string]Native, cycles map[string]int, isGlobal bool) {
 	for _, name := range slices.Sorted(maps.Keys(functions)) {
-		vm.natives = append(vm.natives, native{functions[name], name, isGlobal})
+		vm.natives = append(vm.natives, native{functions[name], cycles[name], name, isGlobal})
 	}
 }
 
@@ -155,7 +153,7 @@ func (vm *VM) Run() Status {
 }
 
 func (vm *VM) run(budget int) {
-	vm.status, vm.fuel = running, vm.pc+budget
+	vm.status, vm.meter = running, newMeter(budget)
 	for vm.status == running {
 		vm.execute()
 		if vm.status == raised {
@@ -183,13 +181,6 @@ func (vm *VM) Status() Status { return vm.status }
 
 // Failure returns what stopped a program that has [Failed].
 func (vm *VM) Failure() *Error { return vm.failure }
-
-// Charge takes a native function's work out of the budget. One unit is an instruction's worth:
-// about 5 ns.
-func (vm *VM) Charge(units int) { vm.fuel -= units }
-
-// Unspent returns what is left of the budget of the current or last Run.
-func (vm *VM) Unspent() int { return vm.fuel - vm.pc }
 
 // Global returns a global variable, without metamethods.
 func (vm *VM) Global(name string) Value { return vm.named(vm.globals, name) }

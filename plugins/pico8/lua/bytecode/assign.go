@@ -16,6 +16,7 @@ func (c *compiler) locate(e *syntax.Index) slot { return c.locateWith(e, c.opera
 
 func (c *compiler) locateWith(e *syntax.Index, one func(syntax.Expr) uint8, two func(l, r syntax.Expr) (uint8, uint8)) slot {
 	s := slot{GetIndex, SetIndex, Instruction{Line: e.Line, Operands: c.describe(e.Table)}}
+	start := len(c.function.Code)
 	switch k := constant(e.Key); {
 	case !isString(k):
 		s.instruction.B, s.instruction.C = two(e.Table, e.Key)
@@ -23,6 +24,9 @@ func (c *compiler) locateWith(e *syntax.Index, one func(syntax.Expr) uint8, two 
 		s.get, s.set, s.instruction.K = GetGlobal, SetGlobal, k
 	default:
 		s.get, s.set, s.instruction.K, s.instruction.B = GetField, SetField, k, one(e.Table)
+	}
+	if table, ok := e.Table.(*syntax.Local); ok && !c.isOwnLocal(table) && len(c.function.Code) > start {
+		c.function.Code[start].Cycles = 0 // PICO-8 indexes an upvalue in place
 	}
 	return s
 }
@@ -43,7 +47,11 @@ func (c *compiler) assign(target, value syntax.Expr) {
 	}
 	switch target := target.(type) {
 	case *syntax.Local:
-		c.storeVariable(target.Variable, c.operand(value))
+		from, ok := c.plainRegister(value)
+		if !ok {
+			from = c.push(value)
+		}
+		c.storeVariable(target.Variable, from)
 	case *syntax.Index:
 		if c.isOwnLocal(target.Table) && (c.isOwnLocal(target.Key) || constant(target.Key) != nil) {
 			from := c.operand(value)
@@ -59,6 +67,7 @@ func (c *compiler) assign(target, value syntax.Expr) {
 func (c *compiler) assignAll(targets, values []syntax.Expr) {
 	one := func(e syntax.Expr) uint8 {
 		if local, ok := unwrap(e).(*syntax.Local); ok && local.Variable.Assigned {
+			defer c.recost(0)
 			return c.push(e) // it may be among the targets
 		}
 		return c.operand(e)
@@ -71,7 +80,17 @@ func (c *compiler) assignAll(targets, values []syntax.Expr) {
 		}
 	}
 	first := c.free
-	c.pushExactly(values, len(targets))
+	last := len(targets) - 1
+	if local, ok := targets[last].(*syntax.Local); ok && len(values) == len(targets) {
+		// The last value is the first to be stored, so it needs no temporary.
+		for _, value := range values[:last] {
+			c.push(value)
+		}
+		c.assign(local, values[last])
+		targets = targets[:last]
+	} else {
+		c.pushExactly(values, len(targets))
+	}
 	for i, target := range slices.Backward(targets) {
 		if local, ok := target.(*syntax.Local); ok {
 			c.storeVariable(local.Variable, first+uint8(i))

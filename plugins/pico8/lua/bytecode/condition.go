@@ -95,7 +95,9 @@ func (c *compiler) decide(e syntax.Expr, when bool, result uint8, done, rest *la
 	pair, ok := unwrap(e).(*syntax.Binary)
 	switch {
 	case !ok || !isLogical(pair):
-		c.evaluate(e, result)
+		if c.evaluate(e, result); c.isOwnLocal(unwrap(e)) {
+			c.recost(0)
+		}
 		if k := constant(e); when && (isNumber(k) || isString(k)) {
 			c.jump(Instruction{Op: Jump}, done)
 		} else {

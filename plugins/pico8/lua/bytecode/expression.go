@@ -35,12 +35,9 @@ func constant(e syntax.Expr) syntax.Expr {
 	switch e := unwrap(e).(type) {
 	case *syntax.Keyword, *syntax.Number, *syntax.String:
 		return e
-	case *syntax.Unary:
-		if n, ok := constant(e.Operand).(*syntax.Number); ok && e.Operator == syntax.Minus {
-			return &syntax.Number{Value: -n.Value}
-		}
+	default:
+		return nil
 	}
-	return nil
 }
 
 func isNumber(k syntax.Expr) bool {
@@ -75,7 +72,11 @@ func (c *compiler) operand(e syntax.Expr) uint8 {
 	if register, ok := c.plainRegister(unwrap(e)); ok {
 		return register
 	}
-	return c.push(e)
+	register := c.push(e)
+	if c.isFreeOperand(e) {
+		c.recost(0)
+	}
+	return register
 }
 
 // operands is operand for two, evaluated in Lua's order.
@@ -105,8 +106,10 @@ func (c *compiler) pushList(list []syntax.Expr, want int) uint8 {
 	if want == Open {
 		return uint8(len(list))
 	}
-	for int(c.free-first) < want {
-		c.push(&syntax.Keyword{Kind: syntax.Nil})
+	for given := c.free; int(c.free-first) < want; {
+		if c.push(&syntax.Keyword{Kind: syntax.Nil}) > given {
+			c.recost(0)
+		}
 	}
 	c.release(first + uint8(want))
 	return uint8(want)
@@ -186,12 +189,15 @@ func (c *compiler) binary(e *syntax.Binary, to uint8) {
 		result, done := c.reserve(1), &label{}
 		c.logical(e, result, done)
 		c.place(done)
-		c.move(to, result)
+		if c.move(to, result); to != result {
+			c.recost(0)
+		}
 	default:
 		isTrue, done := &label{}, &label{}
 		c.branch(e, true, isTrue)
 		c.emit(Instruction{Op: Load, A: to, K: &syntax.Keyword{Kind: syntax.False}})
 		c.jump(Instruction{Op: Jump}, done)
+		c.recost(0)
 		c.place(isTrue)
 		c.emit(Instruction{Op: Load, A: to, K: &syntax.Keyword{Kind: syntax.True}})
 		c.place(done)

@@ -55,6 +55,7 @@ func (c *compiler) emit(instruction Instruction) {
 	if instruction.Line == 0 {
 		instruction.Line = c.line
 	}
+	instruction.Cycles = cyclesOf(instruction)
 	c.function.Code = append(c.function.Code, instruction)
 }
 
@@ -92,18 +93,25 @@ type label struct {
 // jump emits an instruction whose D leads to a label.
 func (c *compiler) jump(instruction Instruction, to *label) {
 	at := len(c.function.Code)
+	c.emit(instruction)
 	if to.placed {
-		instruction.D = int32(to.target - at - 1)
+		c.aim(at, to.target)
 	} else {
 		to.waiting = append(to.waiting, at)
 	}
-	c.emit(instruction)
+}
+
+func (c *compiler) aim(jump, target int) {
+	in := &c.function.Code[jump]
+	if in.D = int32(target - jump - 1); max(in.D, -in.D) > MaxJump {
+		syntax.Fail(in.Line, "control structure too long: it spans over %d instructions", MaxJump)
+	}
 }
 
 func (c *compiler) place(l *label) *label {
 	l.placed, l.target = true, len(c.function.Code)
 	for _, at := range l.waiting {
-		c.function.Code[at].D = int32(l.target - at - 1)
+		c.aim(at, l.target)
 	}
 	return l
 }

@@ -103,6 +103,12 @@ const (
 // Open is the count of values that is only known at run time: all that the instruction before gave.
 const Open = 255
 
+// MaxJump is the furthest that a jump goes: twice what a cart of PICO-8's largest size compiles to.
+const MaxJump = 1<<15 - 1
+
+// IsJump reports whether an operation's D is a jump.
+func (op Op) IsJump() bool { return Jump <= op && op <= IterateEnd && op != Iterate }
+
 // WithConstant is the distance from an arithmetic operation to its K form.
 const WithConstant = AddK - Add
 

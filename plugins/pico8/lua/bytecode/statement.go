@@ -109,6 +109,7 @@ func (c *compiler) repeat(s *syntax.Repeat) {
 	c.line = s.UntilLine
 	c.branch(s.Condition, true, c.loopExit)
 	c.jump(Instruction{Op: Jump}, top)
+	c.recost(0)
 }
 
 func (c *compiler) numericFor(s *syntax.NumericFor) {

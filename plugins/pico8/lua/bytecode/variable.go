@@ -45,6 +45,7 @@ func (c *compiler) bind(first uint8, variables ...*syntax.Variable) {
 		}
 		if c.isKept(v) {
 			c.emit(Instruction{Op: SetStatic, A: register, D: c.static(v)})
+			c.recost(0)
 		}
 		if c.isStatic(v) {
 			continue
@@ -85,7 +86,11 @@ func (c *compiler) plainRegister(e syntax.Expr) (uint8, bool) {
 // when its operator runs, so it sees what a call in the other operand assigned to it.
 func (c *compiler) isOwnLocal(e syntax.Expr) bool {
 	local, ok := e.(*syntax.Local)
-	return ok && (local.Variable.Owner == c.tree || local.Variable.Owner == nil && c.outer == nil)
+	return ok && c.owns(local.Variable)
+}
+
+func (c *compiler) owns(v *syntax.Variable) bool {
+	return v.Owner == c.tree || v.Owner == nil && c.outer == nil
 }
 
 func (c *compiler) loadVariable(v *syntax.Variable, to uint8) {
@@ -97,10 +102,14 @@ func (c *compiler) loadVariable(v *syntax.Variable, to uint8) {
 		c.emit(Instruction{Op: GetCell, A: to, B: register})
 	case own:
 		c.move(to, register)
+		return
 	case inCell:
 		c.emit(Instruction{Op: GetCaptureCell, A: to, D: c.capture(v)})
 	default:
 		c.emit(Instruction{Op: GetCapture, A: to, D: c.capture(v)})
+	}
+	if c.owns(v) {
+		c.recost(1)
 	}
 }
 
@@ -114,6 +123,10 @@ func (c *compiler) storeVariable(v *syntax.Variable, from uint8) {
 		c.emit(Instruction{Op: SetCell, A: from, B: register})
 	default:
 		c.move(register, from)
+		return
+	}
+	if c.owns(v) {
+		c.recost(0)
 	}
 }
 

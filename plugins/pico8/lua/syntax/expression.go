@@ -34,7 +34,7 @@ func (p *parser) operation(limit uint8) Expr {
 	switch p.kind() {
 	case Not, Minus, Hash, Tilde, At, Percent, Dollar:
 		operator := p.advance()
-		left = &Unary{operator.kind, p.operation(unaryBinding), operator.line}
+		left = foldUnary(&Unary{operator.kind, p.operation(unaryBinding), operator.line})
 	default:
 		left = p.operand()
 	}
@@ -43,7 +43,7 @@ func (p *parser) operation(limit uint8) Expr {
 		if operator.kind == Tilde {
 			operator.kind = CaretCaret
 		}
-		left = &Binary{operator.kind, left, p.operation(bindings[operator.kind].right), operator.line}
+		left = foldBinary(&Binary{operator.kind, left, p.operation(bindings[operator.kind].right), operator.line})
 	}
 	return left
 }
@@ -97,6 +97,9 @@ func (p *parser) primary() Expr {
 		opening := p.advance()
 		inner := p.expression()
 		p.expectClosing(rightParen, opening)
+		if n, ok := inner.(*Number); ok {
+			return n
+		}
 		return &Paren{inner}
 	default:
 		p.fail("unexpected symbol")

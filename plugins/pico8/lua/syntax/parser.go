@@ -46,9 +46,13 @@ type parser struct {
 	lastLine int // of the token before
 	// lineBound counts the open shorthands, which all end where the line does.
 	lineBound int
-	nesting   int
-	scope     *scope
-	visible   map[string][]*Variable // innermost last
+	// Running counts, for telling a shorthand condition: the lines begun, the brackets open, and the
+	// brackets closed at each depth.
+	lines, brackets int
+	closedAt        [maxNesting + 2]int
+	nesting         int
+	scope           *scope
+	visible         map[string][]*Variable // innermost last
 
 	isPredeclared func(name string) bool
 }
@@ -69,6 +73,16 @@ func (p *parser) kind() Kind {
 func (p *parser) advance() token {
 	taken := p.token
 	p.token, p.lastLine = p.scanner.next(), taken.line
+	if p.token.startsLine {
+		p.lines++
+	}
+	switch taken.kind {
+	case leftParen:
+		p.brackets++
+	case rightParen:
+		p.brackets--
+		p.closedAt[p.brackets]++
+	}
 	if p.token.kind == endOfFile {
 		p.token.line = max(taken.line, 1) // blame the last code, not the blanks after it
 	}

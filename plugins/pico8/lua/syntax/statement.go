@@ -102,11 +102,13 @@ func (p *parser) returnStatement() Stmt {
 }
 
 // condition reads what follows if or while, and reports whether it opens the one-line shorthand.
-func (p *parser) condition(keyword token) (condition Expr, shorthand bool) {
-	bracketed := p.kind() == leftParen
+// That takes a condition that starts with its only outer brackets, and more on the same line.
+func (p *parser) condition() (condition Expr, shorthand bool) {
+	bracketed := p.kind() == leftParen && !p.token.startsLine
+	lines, closed := p.lines, p.closedAt[p.brackets]
 	condition = p.expression()
 	opensBlock := p.kind() == kwThen || p.kind() == kwDo
-	return condition, bracketed && !opensBlock && p.token.line == keyword.line
+	return condition, bracketed && !opensBlock && p.lines == lines && p.closedAt[p.brackets] == closed+1
 }
 
 // expectThen also takes do, as PICO-8 does.
@@ -118,7 +120,7 @@ func (p *parser) expectThen() {
 
 func (p *parser) ifStatement(keyword token) Stmt {
 	stmt := &If{Start: Start(keyword.line)}
-	condition, shorthand := p.condition(keyword)
+	condition, shorthand := p.condition()
 	if shorthand {
 		p.lineBound++
 		defer func() { p.lineBound-- }()
@@ -142,7 +144,7 @@ func (p *parser) ifStatement(keyword token) Stmt {
 }
 
 func (p *parser) whileStatement(keyword token) Stmt {
-	condition, shorthand := p.condition(keyword)
+	condition, shorthand := p.condition()
 	stmt := &While{Start: Start(keyword.line), Condition: condition}
 	if shorthand {
 		p.lineBound++

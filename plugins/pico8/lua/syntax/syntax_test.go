@@ -12,6 +12,7 @@ func TestErrors(t *testing.T) {
 		"if a then\n\nx=1\n\n":              "line 1: unclosed 'if': 'end' expected near <eof>",
 		"if (a)\nx=1":                       "line 2: 'then' expected near 'x'",
 		"if (a) f(1,\n2)":                   "line 1: unexpected symbol near <eol>",
+		"if (a) or (b) x=1":                 "line 1: 'then' expected near 'x'",
 		"?1 x=2":                            "line 1: <eol> expected near 'x'",
 		"x='a\n'":                           "line 1: unfinished string near ''a'",
 		`x="\q"`:                            `line 1: invalid escape sequence near '\q'`,

@@ -1,0 +1,33 @@
+package console
+
+import "github.com/playhead-dev/playhead/plugins/pico8/lua/fixed"
+
+// cyclesPerSecond is the speed of PICO-8's CPU.
+const cyclesPerSecond = 1 << 23
+
+// callCycles is [lua.Library.Cycles] for the console's functions, measured on PICO-8 0.2.7.
+var callCycles = map[string]int{
+	"peek": -2, "peek2": -2, "peek4": -2, "poke": -2, "poke2": -2, "poke4": -2, "print": 70,
+}
+
+// shareOfFrame returns cycles as stat(1) tells them: 1 is all of a frame's time.
+func (c *Console) shareOfFrame(cycles int) fixed.Num {
+	return fixed.Num(min(cycles*c.fps<<16/cyclesPerSecond, int(fixed.Max)))
+}
+
+// CPU returns the share of its time that the last frame would have taken on PICO-8.
+func (c *Console) CPU() fixed.Num {
+	total, _ := c.vm.Cycles()
+	return c.shareOfFrame(total)
+}
+
+// maxOverrun bounds the work of catching up after a frame that took very long.
+const maxOverrun = 600
+
+// catchUp lets pass the extra frames of real time that PICO-8 would have needed for the last one.
+// The sound plays on through them, and held buttons come nearer to repeating.
+func (c *Console) catchUp() {
+	for range min(c.CPU().Int(), maxOverrun) {
+		c.beginFrame()
+	}
+}
