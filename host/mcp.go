@@ -16,7 +16,7 @@ const serverName = "playhead"
 
 const generalInstructions = "Playhead plays and debugs running games. A result is one JSON object, then any pictures. " +
 	"Without session_id a tool uses your newest session; over HTTP without an MCP session, always give it. " +
-	"playhead_status shows the state of each backend."
+	"playhead_status shows the state of each backend, and the link of the viewer, where the user can watch and take over."
 
 // endpoint is the host as one kind of transport serves it.
 type endpoint struct {

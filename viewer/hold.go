@@ -12,8 +12,8 @@ import (
 
 const (
 	mostWaitingInputs = 256
-	// releaseTime is how long a plugin is given to say that a hold is over.
-	releaseTime = 2 * time.Second
+	// releaseTime is how long a plugin is given to play the last inputs, and say that a hold is over.
+	releaseTime = 15 * time.Second
 )
 
 // hold is a tab's take-over of one session.

@@ -34,7 +34,7 @@ type backend struct {
 func Backend() *sdk.Backend {
 	b := &backend{configured: os.Getenv(urlVariable)}
 	b.sessions = sdk.NewSessions(sdk.SessionConfig[*app]{
-		Opener: "okinawa_connect", Restore: b.restore, Close: b.closeSession,
+		Opener: "okinawa_connect", Restore: b.restore, Close: b.closeSession, TakeOver: takeOver,
 		Watch: func(s *session) { s.State.refresh() },
 	})
 	return &sdk.Backend{
@@ -85,14 +85,18 @@ func serve[A any](b *backend, declared wire.Tool[A], work func(*visit, context.C
 		if err != nil {
 			return nil, err
 		}
-		err = s.Do(ctx, func() error {
-			v, err := s.State.visit(ctx, call)
-			if err == nil {
-				result, err = work(v, ctx, args.Args)
-			}
-			if err == nil && v.library {
-				s.State.refresh()
-			}
+		err = s.Do(ctx, func() (err error) {
+			result, err = s.State.asAgent(ctx, call, func(ctx context.Context) (*tool.Result, error) {
+				v, err := s.State.visit(ctx, call)
+				if err != nil {
+					return nil, err
+				}
+				result, err := work(v, ctx, args.Args)
+				if err == nil && v.library {
+					s.State.refresh()
+				}
+				return result, err
+			})
 			return err
 		})
 		return result, err

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 )
 
@@ -12,6 +13,9 @@ const captureMemory = 10 * time.Minute
 
 // place is what the sessions on one app have to know of each other.
 type place struct {
+	// driven is the session in which a person has taken over, if any.
+	driven atomic.Pointer[session]
+
 	mu sync.Mutex
 	// blocker is the session that last blocked the person's input, if any.
 	blocker *app

@@ -31,6 +31,7 @@ type app struct {
 	demo *demo.App
 	// implicit marks a session that was opened without okinawa_connect.
 	implicit bool
+	handover handover
 
 	// emitter is set once the session has opened.
 	emitter atomic.Pointer[sdk.Emitter]
@@ -67,7 +68,7 @@ func (a *app) events() *sdk.Emitter { return a.emitter.Load() }
 
 // open makes a session of an app that has answered.
 func (b *backend) open(call *tool.Call, a *app) (*session, error) {
-	info := sdk.SessionInfo{Title: a.link.address.url.Host, Actions: []string{sdk.ActionReleaseInput}, Live: true}
+	info := sdk.SessionInfo{Title: a.link.address.url.Host, Actions: []string{sdk.ActionReleaseInput}, Live: true, Keyboard: true, Pointer: true}
 	if a.demo != nil {
 		info.Title = "demo app"
 	}

@@ -42,7 +42,7 @@ export class Controls {
     addEventListener("keyup", (event) => this.#keyUp(event), options);
     // The key-up of whatever is held would go to another window.
     addEventListener("blur", (event) => event.target === window && this.#letGo(), options);
-    document.addEventListener("visibilitychange", () => send({ type: "hand_back" }), options);
+    document.addEventListener("visibilitychange", () => document.hidden && send({ type: "hand_back" }), options);
     if (open.pointer) this.#followPointer(screen, options);
     for (const [name, cap] of pad.caps) this.#followTouches(name, cap, options);
   }

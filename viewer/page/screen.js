@@ -70,6 +70,7 @@ export class Screen {
     const { canvas } = this;
     if (!this.hasPicture || canvas.width !== bitmap.width || canvas.height !== bitmap.height) {
       Object.assign(canvas, { width: bitmap.width, height: bitmap.height });
+      this.stage.style.setProperty("--shape", String(bitmap.width / bitmap.height));
       this.hasPicture = true;
       this.#picture.hidden = false;
       find(this.stage, ".waiting").hidden = true;

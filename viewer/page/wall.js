@@ -76,6 +76,10 @@ export class Wall {
 
   /** @param {string} id */
   play(id) {
+    if (document.hidden) {
+      document.addEventListener("visibilitychange", () => this.play(id), { once: true });
+      return;
+    }
     const tile = this.tiles.get(id);
     this.enlarge(tile ?? null);
     tile?.takeOver();
