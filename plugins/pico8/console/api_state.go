@@ -61,6 +61,7 @@ func (c *Console) pal(a lua.Args) lua.Value {
 func (c *Console) palFromTable(a lua.Args, table lua.Value, which int) {
 	for from, value := range a.Entries(table) {
 		a.Charge(1)
+		a.Spend(4)
 		if from.IsNumber() {
 			to, _ := a.ToNumber(value)
 			c.SetPalette(from.Num().Int(), to.Int(), which)

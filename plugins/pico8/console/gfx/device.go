@@ -15,6 +15,7 @@ type Device struct {
 	cells       image.Rectangle
 	cellsStale  bool // cells is of an earlier frame
 	work        int
+	cycles      int
 }
 
 // ResetDrawState sets 0x5f00..0x5f7f as reset() and the start of a cart do. It keeps
@@ -59,6 +60,7 @@ func (d *Device) Cls(color int) {
 		}
 	}
 	d.work += Size * Size
+	d.cycles += fillCycles(Size * Size)
 	d.ResetClip()
 	d.SetCursor(0, 0)
 }

@@ -33,6 +33,7 @@ func (d *Device) Line(x0, y0, x1, y1 int) {
 	for ; w.step <= w.last; w.advance() {
 		if x, y, ok := w.pixel(&b.clip); ok {
 			b.dot(x, y)
+			d.cycles++
 		}
 	}
 }
@@ -128,6 +129,7 @@ func (d *Device) Tline(x0, y0, x1, y1 int, t Texture) {
 	offsetU, offsetV := int(r[addrTextureOffset]), int(r[addrTextureOffset+1])
 	for ; w.step <= w.last; w.advance() {
 		if x, y, ok := w.pixel(&s.clip); ok {
+			d.cycles += tlinePixelCycles
 			mapX, mapY := int(u>>bits)&maskU, int(v>>bits)&maskV
 			if tile := tiles.at(r, mapX>>3+offsetU, mapY>>3+offsetV); r.shows(tile, t.Layers) {
 				s.dot(x, y, pixel(s.sheet, tile&15*8+mapX&7, tile>>4*8+mapY&7))

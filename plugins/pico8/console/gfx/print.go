@@ -81,9 +81,11 @@ func (d *Device) Print(text []byte) (pause Pause, done bool) {
 	p, enough := &d.printer, d.work+1<<20
 	var c canvas
 	c.load(&d.RAM)
+	d.cycles += printCycles
 	for p.next <= len(text) && pause.Frames == 0 && pause.Sound == nil && d.work < enough {
 		start, repeats := p.next, p.repeats
 		p.repeats = 0
+		d.cycles += characterCycles
 		if char := p.read(text); char >= 16 {
 			pause.Frames = d.put(&c, d.RAM.glyph(char, &p.metrics, p.style.has(styleCustomFont)))
 		} else {
@@ -133,6 +135,9 @@ func (d *Device) put(c *canvas, g glyph) int {
 		y -= excess
 	}
 	d.drawGlyph(c, g, x, y-g.raise)
+	if seen := sized(x, y, width, height-scaleY).within(c.clip); !seen.empty() {
+		d.cycles += glyphCycles(seen.right-seen.left, seen.bottom-seen.top, p.outline != 0)
+	}
 	p.lineHeight, p.lastWidth = max(p.lineHeight, height), width
 	if p.x += width; p.decorating {
 		p.x, p.y, p.decorating = p.lastX, p.lastY, false

@@ -85,6 +85,7 @@ func (d *Device) shape(bounds box, radiusX, radiusY int, style Style) {
 	d.work += visible.area() + max(visible.bottom-visible.top, 0)*wordPixels
 	if style == Inverted {
 		d.work += b.clip.area()
+		d.cycles += fillCycles(b.clip.area() - visible.area())
 		if visible.empty() {
 			b.fill(b.clip)
 			return
@@ -93,6 +94,7 @@ func (d *Device) shape(bounds box, radiusX, radiusY int, style Style) {
 		b.fill(box{0, bounds.bottom, Size, Size})
 	}
 	if radiusX == 0 || radiusY == 0 {
+		d.cycles += rectCycles(bounds, b.clip, style)
 		b.sides(bounds, style)
 		if style == Outlined {
 			b.span(bounds.left, bounds.right, bounds.top)
@@ -100,8 +102,13 @@ func (d *Device) shape(bounds box, radiusX, radiusY int, style Style) {
 		}
 		return
 	}
-	b.sides(box{bounds.left, bounds.top + radiusY + 1, bounds.right, bounds.bottom - radiusY - 1}, style)
-	b.caps(bounds, ellipse{int64(radiusX), int64(radiusY)}, style)
+	middle := box{bounds.left, bounds.top + radiusY + 1, bounds.right, bounds.bottom - radiusY - 1}
+	b.sides(middle, style)
+	filled := b.caps(bounds, ellipse{int64(radiusX), int64(radiusY)}, style)
+	d.cycles += curveCycles(filled+middle.within(b.clip).area(), radiusX, radiusY, style)
+	if style == Outlined {
+		d.cycles += 2*max(visible.right-visible.left-2*radiusX-1, 0) + 2*max(visible.bottom-visible.top-2*radiusY-1, 0) // the straight edges
+	}
 }
 
 // sides paints rows in which a shape has its full width.
@@ -120,7 +127,8 @@ func (b *brush) sides(rows box, style Style) {
 
 // caps paints the rounded rows at the top and the bottom of a shape. It walks only
 // the part of the curve that is near the clipping, whatever the size of the shape.
-func (b *brush) caps(bounds box, e ellipse, style Style) {
+// It returns the pixels of the whole rows that it painted.
+func (b *brush) caps(bounds box, e ellipse, style Style) (filled int) {
 	// The centres of the four quarters.
 	left, right := bounds.left+int(e.a), bounds.right-1-int(e.a)
 	top, bottom := bounds.top+int(e.b), bounds.bottom-1-int(e.b)
@@ -133,13 +141,15 @@ func (b *brush) caps(bounds box, e ellipse, style Style) {
 	reach = e.reach(nearY, nearX, reach)
 	for dy := nearY; dy <= farY; dy++ {
 		next := e.reach(dy+1, nearX, reach)
-		for _, y := range [2]int{top - dy, bottom + dy} {
+		for side, y := range [2]int{top - dy, bottom + dy} {
 			switch {
+			case side == 1 && y == top:
 			case style == Inverted:
 				b.span(0, left-reach, y)
 				b.span(right+reach+1, Size, y)
 			case style == Filled || dy == int(e.b):
 				b.span(left-reach, right+reach+1, y)
+				filled += box{left - reach, y, right + reach + 1, y + 1}.within(b.clip).area()
 			default:
 				inner := min(next+1, reach)
 				b.span(left-reach, left-inner+1, y)
@@ -148,6 +158,7 @@ func (b *brush) caps(bounds box, e ellipse, style Style) {
 		}
 		reach = next
 	}
+	return filled
 }
 
 // ellipse has the radii a across and b down, both below 32768.

@@ -39,6 +39,7 @@ func (d *Device) Spr(n, x, y, w, h int, flipX, flipY bool) {
 	x, y = r.toScreen(x, y)
 	to := sized(x, y, min(w, Size-srcX), min(h, Size-srcY))
 	area := to.within(r.clip()).area()
+	d.cycles += max(spritePixelCycles*area, leastCycles)
 	if uint(n) >= spriteCount || area == 0 {
 		return
 	}
@@ -78,6 +79,7 @@ func (d *Device) Sspr(across, down Stretch) {
 	left, right := across.sample(&columns, s.clip.left, s.clip.right)
 	top, bottom := down.sample(&rows, s.clip.top, s.clip.bottom)
 	visible := box{left, top, right, bottom}
+	d.cycles += max(spritePixelCycles*visible.area(), leastCycles)
 	if visible.empty() {
 		return
 	}

@@ -81,6 +81,7 @@ func (d *Device) Map(cellX, cellY, x, y, w, h, layers int) {
 		for column := cells.Min.X; column < cells.Max.X; column++ {
 			if tile := tiles.at(r, column, row); r.shows(tile, layers) {
 				s.tile(tile, x+column*8, y+row*8)
+				d.cycles += spritePixelCycles * sized(x+column*8, y+row*8, 8, 8).within(visible).area()
 			}
 		}
 	}
