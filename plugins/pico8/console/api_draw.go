@@ -20,7 +20,7 @@ func (c *Console) drawFunctions() functions {
 func (c *Console) drawn(a lua.Args) lua.Value {
 	const setUp, pixelsPerUnit = 4, 16
 	a.Charge(setUp + c.TakeWork()/pixelsPerUnit)
-	a.Spend(c.TakeCycles())
+	c.spend(c.TakeCycles())
 	return lua.None
 }
 

@@ -73,6 +73,8 @@ type cartState struct {
 	// ticks is the cart's time in sixtieths of a second.
 	ticks int
 	fps   int
+	// overshoot is the cycles of this frame that made it no later. See spend.
+	overshoot int
 	// undrawn means that the main loop is about to run its first frame, as frame 1.
 	undrawn    bool
 	previewing bool

@@ -27,7 +27,24 @@ const maxOverrun = 600
 // catchUp lets pass the extra frames of real time that PICO-8 would have needed for the last one.
 // The sound plays on through them, and held buttons come nearer to repeating.
 func (c *Console) catchUp() {
-	for range min(c.CPU().Int(), maxOverrun) {
+	total, _ := c.vm.Cycles()
+	for range min(c.shareOfFrame(total-c.overshoot).Int(), maxOverrun) {
 		c.beginFrame()
+	}
+	c.overshoot = 0
+}
+
+// longCall is the cycles from which it is worth knowing whether a call overshot a frame.
+const longCall = 2048
+
+// spend counts the cycles of a call that may be long. PICO-8 lets a call finish when a frame's time
+// runs out during it, and then starts the next frame's time afresh.
+func (c *Console) spend(cycles int) {
+	if c.vm.Spend(cycles); cycles > longCall {
+		total, _ := c.vm.Cycles()
+		frame, used := cyclesPerSecond/c.fps, total-c.overshoot
+		if used/frame > (used-cycles)/frame {
+			c.overshoot += used - (used-cycles)/frame*frame - frame
+		}
 	}
 }

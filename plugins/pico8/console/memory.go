@@ -105,7 +105,7 @@ func (c *Console) poker(width int) lua.Native {
 }
 
 func (c *Console) memcpy(a lua.Args) lua.Value {
-	a.Spend(max(a.Int(2), 0) / 2)
+	c.spend(max(a.Int(2), 0) / 2)
 	c.write(a.Int(0), c.read(a.Int(1), max(a.Int(2), 0)))
 	return lua.None
 }
@@ -113,7 +113,7 @@ func (c *Console) memcpy(a lua.Args) lua.Value {
 func (c *Console) memset(a lua.Args) lua.Value {
 	c.text = append(c.text[:0], byte(a.Int(1)))
 	length := max(a.Int(2), 0)
-	a.Spend(length / 2)
+	c.spend(length / 2)
 	for len(c.text) < length {
 		c.text = append(c.text, c.text...)
 	}

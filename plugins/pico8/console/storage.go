@@ -82,7 +82,7 @@ func (c *Console) reload(a lua.Args) lua.Value {
 	c.text = append(c.text[:0], make([]byte, t.length)...)
 	copy(c.text, t.rom[min(t.from&0xffff, cart.ROMSize):])
 	c.write(t.to, c.text)
-	a.Spend(16 * min(t.length, 4096))
+	c.spend(16 * min(t.length, 4096))
 	return lua.Int(t.length)
 }
 
