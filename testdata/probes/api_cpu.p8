@@ -11,7 +11,7 @@ for work in all{
  end end,
  function() for i=1,300 do for e in all(t) do e.x+=flr(rnd(2)) end end end,
  function() for i=1,300 do for k,v in pairs(t) do local s=k.."" end end end,
- function() for i=1,500 do spr(1,i%140,8) end end,
+ function() for i=1,520 do spr(1,i%140,8) end end,
  function() for i=1,200 do circfill(64,64,i%50) rectfill(0,0,i,i) line(0,0,i,90) end end,
  function() for i=1,200 do print("hello world",0,0) end end,
 } do
