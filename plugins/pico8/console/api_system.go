@@ -128,8 +128,3 @@ func (c *Console) extcmd(a lua.Args) lua.Value {
 	}
 	return lua.None
 }
-
-func (c *Console) serial(a lua.Args) lua.Value {
-	c.unsupported("serial(%#x)", a.Int(0))
-	return lua.Int(0)
-}

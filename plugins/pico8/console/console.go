@@ -2,6 +2,7 @@ package console
 
 import (
 	"cmp"
+	"io"
 	"time"
 
 	"github.com/playhead-dev/playhead/plugins/pico8/cart"
@@ -23,6 +24,9 @@ type Config struct {
 	SinglePress bool
 	// Output may be nil.
 	Output Output
+	// Stdio is the standard input and output of serial. A session leaves it nil: what a cart reads
+	// there cannot be replayed.
+	Stdio io.ReadWriter
 
 	// For tests: see the fields of [lua.VM].
 	collectAlways bool

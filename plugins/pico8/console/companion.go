@@ -1,0 +1,71 @@
+package console
+
+import (
+	"encoding/json"
+	"image"
+	"slices"
+
+	"github.com/playhead-dev/playhead/plugins/pico8/cart"
+	"github.com/playhead-dev/playhead/plugins/pico8/console/gfx"
+	"github.com/playhead-dev/playhead/plugins/pico8/console/sound"
+	"github.com/playhead-dev/playhead/plugins/pico8/lua"
+)
+
+// Companion is the console's clock, input, sound and display, for a cart that runs elsewhere. It
+// gives that cart the same frame rules. The caller keeps its RAM up to date.
+type Companion struct {
+	console Console
+	api     functions
+}
+
+// NewCompanion uses a config's Date and SinglePress.
+func NewCompanion(config Config) *Companion {
+	p := &Companion{console: Console{config: config, output: silence{}}}
+	library := p.console.library()
+	p.api, p.console.vm = library.Globals, lua.New(library)
+	return p
+}
+
+// RAM returns the memory that the rules read.
+func (p *Companion) RAM() *gfx.RAM { return &p.console.RAM }
+
+// Start is for each start of a cart.
+func (p *Companion) Start(rom *[cart.ROMSize]byte, parameter, breadcrumb string) {
+	c := &p.console
+	c.cartState = cartState{launch: launch{parameter: parameter, breadcrumb: breadcrumb}, ticks: startTicks, fps: 30}
+	c.sound = sound.Sequencer{}
+	c.input.ignoreHeld()
+	c.ResetDrawState()
+	copy(c.RAM[:], rom[:])
+}
+
+// Hold takes the input of the next frame.
+func (p *Companion) Hold(input Input) { p.console.input.take(input) }
+
+// BeginFrame reads the buttons and plays a frame of sound.
+func (p *Companion) BeginFrame() { p.console.beginFrame() }
+
+// EndFrame lets a frame's time pass.
+func (p *Companion) EndFrame() { p.console.endFrame() }
+
+// FPS returns the frames in a second of the cart's time.
+func (p *Companion) FPS() int { return p.console.fps }
+
+// Call calls one of the console's functions that take and give at most single, plain values. text
+// is that of a result that is a string.
+func (p *Companion) Call(function string, args ...lua.Value) (result lua.Value, text string) {
+	result = p.api[function](lua.Args{VM: p.console.vm, Values: args})
+	if result != lua.None && result.Type() == lua.TypeString {
+		text = string(p.console.vm.Bytes(result))
+	}
+	return result, text
+}
+
+// Picture writes what the display shows.
+func (p *Companion) Picture(screen *image.Paletted) { p.console.Device.Picture((*pixels)(screen.Pix)) }
+
+// IsPredeclared reports whether a name is a local around every cart, and so never a global.
+func IsPredeclared(name string) bool { return slices.Contains(predeclared, name) }
+
+// Encode writes a value in the JSON forms of [Console.Evaluate].
+func Encode(vm *lua.VM, v lua.Value, depth int) json.RawMessage { return encode(vm, v, depth) }
