@@ -215,7 +215,7 @@ func (vm *VM) storeValues(dest int, want uint8, values []Value) {
 
 // tailCall replaces the running function with the one in a register. Anything but a Lua function is
 // called as usual, and the next instruction returns its results.
-func (vm *VM) tailCall(in instruction) {
+func (vm *VM) tailCall(in *instruction) {
 	at := vm.base + int(in.a)
 	count := vm.openCount(in.b, at+1)
 	if vm.stack[at].tag() != TypeFunction {

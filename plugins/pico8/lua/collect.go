@@ -30,9 +30,10 @@ func (vm *VM) collect() {
 	vm.reserveStack(len(vm.stack) + windowSize)
 	c.mark(vm.statics...)
 	c.mark(vm.names[:]...)
+	c.mark(vm.characters[:]...)
 	c.mark(vm.globals, vm.helpers, vm.lastFailed)
 	for _, u := range vm.units {
-		c.mark(u.strings...)
+		c.mark(u.constants...)
 	}
 	for _, r := range vm.resumes {
 		c.mark(r.coroutine)

@@ -6,10 +6,12 @@ import (
 )
 
 // execute is the fast loop. Each case does the common form of its instruction and continues; any
-// other form falls out of the switch to step. It returns after such a step, and whenever the fuel
-// or the allowance has run out, for run to deal with.
+// other form falls out of the switch to step. It returns when the program stops, and whenever the
+// fuel or the allowance has run out, for run to deal with.
 //
-// It is one function because that keeps pc and the registers' address in the CPU's registers.
+// It is one function because that keeps pc and the registers' address in the CPU's registers. For
+// the same reason, pc is put away before each Go call and in is not used after one: a value that
+// lives across any call is saved at every instruction.
 func (vm *VM) execute() {
 	code, pc := vm.code, vm.pc
 enter:
@@ -46,19 +48,20 @@ enter:
 			*vm.cell(r[in.b]) = r[in.a]
 			continue
 		case op.NewCell:
-			r[in.a] = vm.newCell(r[in.a])
-			goto allocated
+			vm.pc = pc
+			vm.box(&r[in.a])
+			goto called
 
 		case op.GetGlobal:
-			t := vm.table(vm.globals)
-			if n := vm.hinted(t, in); n.key == in.k && n.value != Nil {
+			if n := vm.hinted(vm.table(vm.globals), in); n.key == in.k && n.value != Nil {
 				r[in.a] = n.value
 				continue
 			}
-			if v, ok := vm.loadField(t, in); ok {
-				r[in.a] = v
-				continue
+			vm.pc = pc
+			if vm.loadField(vm.table(vm.globals), in, r) {
+				goto called
 			}
+			goto declined
 		case op.GetMethod:
 			r[in.a+1] = r[in.b]
 			fallthrough
@@ -69,38 +72,42 @@ enter:
 					r[in.a] = n.value
 					continue
 				}
-				if v, ok := vm.loadField(t, in); ok {
-					r[in.a] = v
-					continue
+				vm.pc = pc
+				if vm.loadField(t, in, r) {
+					goto called
 				}
+				goto declined
 			}
 		case op.SetGlobal:
-			t := vm.table(vm.globals)
-			if n := vm.hinted(t, in); n.key == in.k && n.value != Nil {
+			if n := vm.hinted(vm.table(vm.globals), in); n.key == in.k && n.value != Nil {
 				n.value = r[in.a]
 				continue
 			}
-			if vm.storeField(t, in, r[in.a]) {
-				goto allocated
+			vm.pc = pc
+			if vm.storeField(vm.table(vm.globals), in, r[in.a]) {
+				goto called
 			}
+			goto declined
 		case op.SetField:
 			if object := r[in.b]; object.tag() == TypeTable {
 				t := vm.table(object)
-				if n := vm.hinted(t, in); n.key == in.k && n.value != Nil {
+				if n := vm.hinted(t, in); n.key == in.k && (n.value != Nil || t.meta == Nil) {
 					n.value = r[in.a]
 					continue
 				}
+				vm.pc = pc
 				if vm.storeField(t, in, r[in.a]) {
-					goto allocated
+					goto called
 				}
+				goto declined
 			}
 		case op.GetIndex:
-			if object := r[in.b]; object.tag() == TypeTable {
+			if object, key := r[in.b], r[in.c]; object.tag() == TypeTable {
 				t, v := vm.table(object), Nil
-				if i := r[in.c].listIndex(); i < uint64(t.length) {
+				if i := key.listIndex(); i < uint64(t.length) {
 					v = vm.slots[t.array+uint32(i)]
 				} else {
-					v = vm.get(t, r[in.c])
+					v = vm.chained(t, t.mainPosition(key), key)
 				}
 				if v != Nil || t.meta == Nil {
 					r[in.a] = v
@@ -116,20 +123,15 @@ enter:
 						continue
 					}
 				} else if t.meta == Nil && key != Nil {
+					vm.pc = pc
 					vm.set(t, key, r[in.a])
-					goto allocated
+					goto called
 				}
 			}
 		case op.NewTable:
-			r[in.a] = vm.NewTable(int(in.d), op.FieldRoom(in.b))
-			goto allocated
-		case op.SetList:
-			first := vm.base + int(in.a) + 1
-			vm.setList(vm.table(r[in.a]), int(in.d), vm.stack[first:first+vm.openCount(in.b, first)])
-			goto allocated
-		case op.Closure:
-			r[in.a] = vm.newClosure(int(in.d), r)
-			goto allocated
+			vm.pc = pc
+			vm.construct(in, r)
+			goto called
 
 		case op.Add:
 			if x, y := r[in.b], r[in.c]; bothNumbers(x, y) {
@@ -259,15 +261,12 @@ enter:
 		case op.Not:
 			r[in.a] = Bool(!r[in.b].IsTrue())
 			continue
-		case op.Peek, op.Peek2, op.Peek4:
-			if x := r[in.b]; x.IsNumber() {
-				r[in.a] = Number(vm.peek(x.Num().Int(), 1<<(in.op-op.Peek)))
-				continue
-			}
 		case op.Length:
-			if x := r[in.b]; x.tag() == TypeTable && vm.table(x).meta == Nil {
-				r[in.a] = Int(vm.Len(x))
-				continue
+			if x := r[in.b]; x.tag() == TypeTable {
+				if t := vm.table(x); t.meta == Nil && t.nodes == 0 {
+					r[in.a] = Int(arrayBorder(vm.arrayOf(t)))
+					continue
+				}
 			}
 
 		case op.Test:
@@ -278,7 +277,7 @@ enter:
 			continue
 		case op.Equal:
 			x, y := r[in.a], r[in.b]
-			if x == y || x.tag() != TypeTable || y.tag() != TypeTable || vm.equalHandler(x, y) == Nil {
+			if x == y || x.tag() != TypeTable || y.tag() != TypeTable || vm.table(x).meta == Nil {
 				pc = vm.jumpIf(x == y, in, pc)
 				continue
 			}
@@ -332,13 +331,11 @@ enter:
 			}
 			continue
 		case op.Iterate:
-			if in.c > 2 {
-				break
+			vm.pc = pc
+			if vm.iterate(in, r) {
+				goto called
 			}
-			if first, second, ok := vm.iterate(r[in.a], r[in.a+1], r[in.a+2]); ok {
-				r[in.a+3], r[in.a+4] = first, second
-				continue
-			}
+			goto declined
 		case op.IterateEnd:
 			if first := r[in.a+3]; first != Nil {
 				r[in.a+2] = first
@@ -354,20 +351,19 @@ enter:
 		case op.Call:
 			f, at := r[in.a], vm.base+int(in.a)
 			if f.tag() == typeNative {
-				vm.pc = pc
-				n := &vm.natives[f.handle()]
-				vm.fuel -= n.cycles
-				result := n.call(Args{vm, vm.stack[at+1 : at+1+vm.openCount(in.b, at+1)]})
-				switch isValue := result.tag() != typeSignal; {
+				n, args := &vm.natives[f.handle()], vm.stack[at+1:at+1+vm.openCount(in.b, at+1)]
+				vm.pc, vm.fuel = pc, vm.fuel-n.cycles
+				result := n.call(Args{vm, args})
+				switch in, isValue := &code[vm.pc-1], result.tag() != typeSignal; {
 				case isValue && in.c <= 1:
 					r[in.a] = result
 				case isValue && in.c == op.Open:
-					r[in.a], vm.top = result, at+1
+					r[in.a], vm.top = result, vm.base+int(in.a)+1
 				case result != None || in.c != 0:
-					vm.conclude(result, at, vm.returnHere(in.a, in.c))
-					return
+					vm.conclude(result, vm.base+int(in.a), vm.returnHere(in.a, in.c))
+					goto stepped
 				}
-				goto allocated
+				goto called
 			}
 			if f.tag() != TypeFunction {
 				break
@@ -384,29 +380,32 @@ enter:
 			pc, vm.base = int(callee.entry), at
 			goto enter
 		case op.Return:
-			vm.fuel -= int(in.k.Num())
-			ret := &vm.frames[len(vm.frames)-1]
-			if ret.then != storeResults {
+			ret, first := &vm.frames[len(vm.frames)-1], vm.base+int(in.a)
+			isSingle := in.b == 1 || in.b == op.Open && vm.top == first+1
+			if ret.then != storeResults || ret.want != 0 && !isSingle || ret.want > 1 && ret.want != op.Open {
 				break
 			}
-			first := vm.base + int(in.a)
-			switch count := vm.openCount(in.b, first); {
-			case ret.want == 0:
-			case count == 1 && ret.want == 1:
+			if vm.top = 0; ret.want != 0 {
 				vm.stack[ret.dest] = r[in.a]
-			case count == 1 && ret.want == op.Open:
-				vm.stack[ret.dest], vm.top = r[in.a], int(ret.dest)+1
-			default:
-				vm.Charge(count / 2)
-				vm.storeValues(int(ret.dest), ret.want, vm.stack[first:first+count])
 			}
-			vm.frames = vm.frames[:len(vm.frames)-1]
+			if ret.want == op.Open {
+				vm.top = int(ret.dest) + 1
+			}
+			vm.frames, vm.fuel = vm.frames[:len(vm.frames)-1], vm.fuel-int(in.k.Num())
 			pc, vm.base = int(ret.pc), int(ret.base)
 			goto enter
 		}
 		vm.pc = pc
-		vm.step(*in)
-		return
+
+	declined:
+		vm.step(&code[vm.pc-1], r)
+
+	stepped:
+		if vm.status != running || vm.allowance < 0 || vm.fuel < 0 {
+			return
+		}
+		pc = vm.pc
+		goto enter
 
 	jump:
 		if vm.fuel += in.skipped(); vm.fuel < 0 {
@@ -416,11 +415,11 @@ enter:
 		pc += in.distance()
 		continue
 
-	allocated:
+	called:
 		if vm.allowance < 0 {
-			vm.pc = pc
 			return
 		}
+		pc = vm.pc
 	}
 }
 

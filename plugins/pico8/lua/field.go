@@ -1,28 +1,62 @@
 package lua
 
-// loadField returns t[in.k], through __index tables, and leaves the instruction a hint. It reports
-// false when a function has to be called.
-func (vm *VM) loadField(t *table, in *instruction) (Value, bool) {
-	if at, ok := vm.find(t, in.k); ok {
-		if v := vm.nodes[t.nodes+at].value; v != Nil {
-			in.d = int32(at)
-			return v, true
-		}
-	}
+import "github.com/playhead-dev/playhead/plugins/pico8/lua/bytecode"
+
+// loadField does a GetField, through __index tables, and leaves the instruction a hint. It reports
+// false, having changed nothing, when a function has to be called.
+func (vm *VM) loadField(t *table, in *instruction, r *window) bool {
+	key := in.k
 	for range maxIndexChain {
-		if t.meta == Nil {
-			return Nil, true
+		for link := key.hash()&t.mask + 1; link != 0; {
+			n := &vm.nodes[t.nodes+link-1]
+			if n.key == key && n.value != Nil {
+				in.d, r[in.a] = int32(link-1), n.value
+				return true
+			}
+			link = n.next
 		}
-		parent := vm.field(vm.table(t.meta), vm.names[nameIndex])
-		if parent.tag() != TypeTable {
-			return Nil, parent == Nil
+		meta, parent := t.meta, Nil
+		if meta != Nil {
+			t = vm.table(meta)
+			parent = vm.field(t, vm.names[nameIndex])
 		}
-		t = vm.table(parent)
-		if v := vm.field(t, in.k); v != Nil {
-			return v, true
+		switch {
+		case parent == Nil:
+			r[in.a] = Nil
+			return true
+		case parent == meta: // as in most classes: the next search need not wait for that one
+		case parent.tag() == TypeTable:
+			t = vm.table(parent)
+		default:
+			return false
 		}
 	}
-	return Nil, false
+	return false
+}
+
+// construct does a NewTable. When the constructor's keys are all known, k is a table that has them
+// with no values, and copying its nodes saves placing each key again.
+func (vm *VM) construct(in *instruction, r *window) {
+	if in.k == Nil {
+		r[in.a] = vm.NewTable(int(in.d), bytecode.FieldRoom(in.b))
+		return
+	}
+	t := *vm.table(in.k)
+	t.nodes = store(&vm.nodes, vm.nodesOf(&t))
+	vm.allowance -= int(t.mask+1) * sizeOf[node]()
+	r[in.a] = vm.addTable(t, int(in.d))
+}
+
+// newTemplate returns the table that construct copies for some keys.
+func (vm *VM) newTemplate(keys []string, room int) Value {
+	template := vm.NewTable(0, room)
+	for _, key := range keys {
+		vm.Set(template, vm.Text(key), True)
+	}
+	for i, nodes := 0, vm.nodesOf(vm.table(template)); i < len(nodes); i++ {
+		nodes[i].value = Nil
+	}
+	return template
 }
 
 // storeField does t[in.k] = value and leaves the instruction a hint. It reports false, having

@@ -53,6 +53,9 @@ func (h *heap) newCell(v Value) Value {
 	return reference(typeCell, h.cells.add(v), 0)
 }
 
+// box replaces a value with a cell that holds it.
+func (h *heap) box(v *Value) { *v = h.newCell(*v) }
+
 func (h *heap) cell(v Value) *Value { return &h.cells.items[v.handle()] }
 
 // unbox returns what a variable's storage holds, through its cell if it has one.

@@ -2,7 +2,8 @@ package lua
 
 import (
 	"bytes"
-	"hash/crc32"
+	"encoding/binary"
+	"math/bits"
 )
 
 type stringRecord struct {
@@ -11,18 +12,22 @@ type stringRecord struct {
 	next          uint32 // in its bucket: a handle plus one
 }
 
-var castagnoli = crc32.MakeTable(crc32.Castagnoli)
-
-// hashText is FNV-1a for the short strings that most are, and a hardware CRC for long ones.
+// hashText mixes eight bytes at a time. It is the same on every CPU, since it orders pairs.
 func hashText(text []byte) uint32 {
-	if len(text) > 32 {
-		return crc32.Checksum(text, castagnoli)
+	const odd = 0x9e3779b97f4a7c15
+	hash, word := uint64(len(text)), uint64(0)
+	if len(text) >= 8 {
+		word = binary.LittleEndian.Uint64(text[len(text)-8:])
+		for ; len(text) > 8; text = text[8:] {
+			hash = bits.RotateLeft64((hash^binary.LittleEndian.Uint64(text))*odd, 29)
+		}
+	} else {
+		for _, c := range text {
+			word = word<<8 | uint64(c)
+		}
 	}
-	hash := uint32(2166136261)
-	for _, c := range text {
-		hash = (hash ^ uint32(c)) * 16777619
-	}
-	return hash ^ hash>>15
+	high, low := bits.Mul64(hash+word*odd, odd)
+	return uint32((high ^ low) >> 24)
 }
 
 // Bytes returns the text of a string. It must not be changed, nor kept while the machine runs.
@@ -48,6 +53,13 @@ func (h *heap) findString(text []byte, hash uint32) Value {
 
 // NewString returns text as a value.
 func (vm *VM) NewString(text []byte) Value {
+	if len(text) == 1 {
+		return vm.character(text[0])
+	}
+	return vm.intern(text)
+}
+
+func (vm *VM) intern(text []byte) Value {
 	vm.Charge(2 + len(text)/16)
 	hash := hashText(text)
 	if s := vm.findString(text, hash); s != Nil {
@@ -69,9 +81,13 @@ func (vm *VM) Text(text string) Value {
 	return vm.NewString(vm.scratch)
 }
 
+// character returns a string of one byte. Programs take text apart with these, so each is kept
+// once it has been made.
 func (vm *VM) character(c byte) Value {
-	vm.scratch = append(vm.scratch[:0], c)
-	return vm.NewString(vm.scratch)
+	if vm.characters[c] == 0 {
+		vm.characters[c] = vm.intern([]byte{c})
+	}
+	return vm.characters[c]
 }
 
 func (h *heap) linkString(handle uint32) {

@@ -50,23 +50,25 @@ func (vm *VM) iteratorOver(list Value) (iterator Value, ok bool) {
 	return vm.addClosure(int(vm.iterators.all), captures), true
 }
 
-// iterate advances a loop whose function is one of the iterators. It reports false, having changed
+// iterate does an Iterate whose function is one of the iterators. It reports false, having changed
 // nothing, when the function has to be called after all.
-func (vm *VM) iterate(f, subject, control Value) (first, second Value, ok bool) {
-	switch {
+func (vm *VM) iterate(in *instruction, r *window) (ok bool) {
+	first, second := Nil, Nil
+	switch f, subject, control := r[in.a], r[in.a+1], r[in.a+2]; {
+	case in.c > 2:
 	case f.tag() == TypeFunction:
 		if c := &vm.closures.items[f.handle()]; c.function == vm.iterators.all {
 			first, ok = vm.nextItem(vm.slots[c.captures : c.captures+allLast+1])
 		}
-		return first, Nil, ok
 	case subject.tag() != TypeTable:
 	case f == vm.iterators.next:
-		return vm.nextEntry(vm.table(subject), control)
+		first, second, ok = vm.nextEntry(vm.table(subject), control)
 	case f == vm.iterators.inext && control.IsNumber():
 		first, second = vm.nextInOrder(vm.table(subject), control.Num().Int())
-		return first, second, true
+		ok = true
 	}
-	return Nil, Nil, false
+	r[in.a+3], r[in.a+4] = first, second
+	return ok
 }
 
 func (vm *VM) nextEntry(t *table, after Value) (key, value Value, ok bool) {
@@ -96,7 +98,7 @@ func (vm *VM) nextItem(captures []Value) (item Value, ok bool) {
 	if item = vm.get(t, i); item == *last {
 		i += Int(1)
 		item = vm.get(t, i)
-	} else if vm.equalHandler(item, *last) != Nil {
+	} else if last.tag() == TypeTable && vm.equalHandler(item, *last) != Nil {
 		return Nil, false
 	}
 	if item == Nil && i.Num().Int() <= vm.border(t) {

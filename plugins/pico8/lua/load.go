@@ -44,13 +44,13 @@ const (
 	fromEval
 )
 
-// unit is a chunk bound to one heap's strings and statics, and to its place in the code.
+// unit is a chunk bound to one heap's constants and statics, and to its place in the code.
 type unit struct {
 	origin    origin
 	code      []instruction
 	clock     []int
 	functions []function
-	strings   []Value
+	constants []Value
 	scope     map[string]int // the static that each name means at the end of the chunk
 }
 
@@ -112,6 +112,10 @@ func (vm *VM) load(chunk *bytecode.Chunk, from origin, predeclared func(name str
 				if in.d = int32(statics[in.d]); vm.statics[in.d].tag() == typeCell {
 					in.op += bytecode.GetStaticCell - bytecode.GetStatic
 				}
+			case bytecode.NewTable:
+				if source.Keys != nil {
+					in.k = vm.newTemplate(source.Keys, bytecode.FieldRoom(in.b))
+				}
 			case bytecode.Closure:
 				in.d += int32(first)
 			case bytecode.Return, bytecode.TailCall:
@@ -124,14 +128,14 @@ func (vm *VM) load(chunk *bytecode.Chunk, from origin, predeclared func(name str
 				}
 				in.d = int32(skipped)<<16 | in.d&0xffff
 			}
-			if in.k.tag() == TypeString {
-				u.strings = append(u.strings, in.k)
+			if in.k.tag() >= TypeString {
+				u.constants = append(u.constants, in.k)
 			}
 			u.code = append(u.code, in)
 		}
 	}
-	slices.Sort(u.strings)
-	u.strings = slices.Compact(u.strings)
+	slices.Sort(u.constants)
+	u.constants = slices.Compact(u.constants)
 	vm.units = append(slices.Clip(vm.units), u)
 	vm.link()
 	return vm.newClosure(first, nil)

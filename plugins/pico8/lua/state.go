@@ -28,6 +28,7 @@ type control struct {
 	lastFailed Value // the coroutine that last died of an error
 	names      [nameCount]Value
 	iterators  iterators
+	characters [256]Value // the strings of one byte, or 0
 	mainUnit   int
 }
 

@@ -9,24 +9,9 @@ const stepCost = 4
 
 // step runs an instruction that execute could not finish: one that needs a metamethod or a
 // conversion, raises an error, or is too rare to be worth a place there.
-func (vm *VM) step(in instruction) {
+func (vm *VM) step(in *instruction, r *window) {
 	vm.Charge(stepCost)
-	r := vm.registers()
 	at := vm.base + int(in.a)
-	switch op := in.op; {
-	case bytecode.Add <= op && op <= bytecode.Rotr:
-		vm.arithmetic(in.a, op, r[in.b], r[in.c])
-		return
-	case bytecode.AddK <= op && op <= bytecode.RotrK && in.c == 0:
-		vm.arithmetic(in.a, op-bytecode.WithConstant, r[in.b], in.k)
-		return
-	case bytecode.AddK <= op && op <= bytecode.RotrK:
-		vm.arithmetic(in.a, op-bytecode.WithConstant, in.k, r[in.b])
-		return
-	case bytecode.Negate <= op && op <= bytecode.Length:
-		vm.unary(in.a, op, r[in.b])
-		return
-	}
 	switch in.op {
 	case bytecode.GetStaticCell:
 		r[in.a] = *vm.cell(vm.statics[in.d])
@@ -47,7 +32,11 @@ func (vm *VM) step(in instruction) {
 	case bytecode.Concat:
 		vm.concat(int(in.c-in.b) + 1)
 	case bytecode.Equal:
-		vm.branchOnCall(jumpIfTrue, vm.equalHandler(r[in.a], r[in.b]), r[in.a], r[in.b])
+		if handler := vm.equalHandler(r[in.a], r[in.b]); handler != Nil {
+			vm.branchOnCall(jumpIfTrue, handler, r[in.a], r[in.b])
+		} else {
+			vm.branch(false)
+		}
 	case bytecode.Less:
 		vm.order(nameLess, r[in.a], r[in.b])
 	case bytecode.LessEqual:
@@ -74,7 +63,27 @@ func (vm *VM) step(in instruction) {
 	case bytecode.TailCall:
 		vm.tailCall(in)
 	case bytecode.Return:
+		vm.fuel -= int(in.k.Num())
 		vm.leave(vm.stack[at : at+vm.openCount(in.b, at)])
+	case bytecode.SetList:
+		vm.setList(vm.table(r[in.a]), int(in.d), vm.stack[at+1:at+1+vm.openCount(in.b, at+1)])
+	case bytecode.Closure:
+		r[in.a] = vm.newClosure(int(in.d), r)
+	default:
+		vm.operate(in, r)
+	}
+}
+
+func (vm *VM) operate(in *instruction, r *window) {
+	switch op := in.op; {
+	case op >= bytecode.Negate:
+		vm.unary(in.a, op, r[in.b])
+	case op < bytecode.AddK:
+		vm.arithmetic(in.a, op, r[in.b], r[in.c])
+	case in.c == 0:
+		vm.arithmetic(in.a, op-bytecode.WithConstant, r[in.b], in.k)
+	default:
+		vm.arithmetic(in.a, op-bytecode.WithConstant, in.k, r[in.b])
 	}
 }
 

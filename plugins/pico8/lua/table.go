@@ -28,14 +28,18 @@ const maxListLength = 32767
 
 // NewTable returns a table with room for a list of items and for other fields.
 func (vm *VM) NewTable(items, fields int) Value {
-	vm.Charge(4 + items/4 + fields)
-	vm.allowance -= sizeOf[table]()
 	t := table{meta: Nil}
-	if items > 0 {
-		vm.growArray(&t, min(items, maxListLength))
-	}
 	if fields > 0 {
 		vm.allocateNodes(&t, fields)
+	}
+	return vm.addTable(t, items)
+}
+
+func (vm *VM) addTable(t table, items int) Value {
+	vm.Charge(4 + items/4 + int(t.mask))
+	vm.allowance -= sizeOf[table]()
+	if items > 0 {
+		vm.growArray(&t, min(items, maxListLength))
 	}
 	return vm.newReference(TypeTable, vm.tables.add(t))
 }
@@ -59,15 +63,15 @@ func (h *heap) get(t *table, key Value) Value {
 	if i := key.listIndex(); i < uint64(t.length) {
 		return h.slots[t.array+uint32(i)]
 	}
-	if at, ok := h.find(t, key); ok {
-		return h.nodes[t.nodes+at].value
-	}
-	return Nil
+	return h.chained(t, t.mainPosition(key), key)
 }
 
 // field is get for a string key.
-func (h *heap) field(t *table, key Value) Value {
-	for at := key.hash() & t.mask; ; {
+func (h *heap) field(t *table, key Value) Value { return h.chained(t, key.hash()&t.mask, key) }
+
+// chained returns a key's value from the chain that starts at its main position.
+func (h *heap) chained(t *table, at uint32, key Value) Value {
+	for {
 		n := &h.nodes[t.nodes+at]
 		if n.key == key {
 			return n.value

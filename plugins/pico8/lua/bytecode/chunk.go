@@ -37,6 +37,8 @@ type Instruction struct {
 	// K is a [*syntax.Keyword], a [*syntax.Number], a [*syntax.String], or nil.
 	K    syntax.Expr
 	Line int
+	// Keys are those of a NewTable whose fields all have plain names.
+	Keys []string
 	// Cycles is its cost to PICO-8's own CPU.
 	Cycles int
 	// Operands says where each operand came from, such as "global 'x'", or is empty.

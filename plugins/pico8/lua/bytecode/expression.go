@@ -271,7 +271,11 @@ func (c *compiler) pushTable(e *syntax.Table) uint8 {
 // length of a list with holes.
 func newTable(e *syntax.Table, to uint8) Instruction {
 	items, fields := 0, 0
+	var keys []string
 	for i, field := range e.Fields {
+		if key, ok := field.Key.(*syntax.String); ok {
+			keys = append(keys, key.Value)
+		}
 		if field.Key != nil {
 			fields++
 		} else if i < len(e.Fields)-1 || !isOpen(field.Value) {
@@ -282,6 +286,9 @@ func newTable(e *syntax.Table, to uint8) Instruction {
 	instruction := Instruction{Op: NewTable, A: to, D: int32((items + 1<<shift - 1) >> shift << shift), Line: e.Line}
 	if fields > 0 {
 		instruction.B = uint8(bits.Len(uint(fields-1)) + 1)
+	}
+	if len(keys) == fields {
+		instruction.Keys = keys
 	}
 	return instruction
 }
