@@ -49,6 +49,9 @@ const (
 	Expressions Features = 1 << iota // its games are [Evaluator]s
 	Edits                            // its games are [Editor]s
 	RAM                              // its games are [Memory]s
+	Writes                           // its games are [WriteFinder]s
+	Profiles                         // its games are [Profiler]s
+	Breakpoints                      // its games are [Debugger]s
 	SecondPlayer
 	Mouse
 	Keyboard
@@ -103,6 +106,7 @@ type State string
 // The states.
 const (
 	Ready  State = "ready"
+	Break  State = "break" // paused inside a frame
 	Ended  State = "ended"
 	Failed State = "error"
 )
@@ -126,6 +130,8 @@ type GameError struct {
 	Source string `json:"source,omitempty"`
 	// Stack has a line of text for each call, innermost first.
 	Stack []string `json:"stack"`
+	// Unbuilt means that the code did not compile, so none of it ran.
+	Unbuilt bool `json:"-"`
 }
 
 // Saver is a game that can be copied. Any other is rewound by booting again and replaying.
@@ -151,8 +157,8 @@ type Evaluator interface {
 
 // Editor is a game that can run code.
 type Editor interface {
-	// Edit runs code and returns its values. It keeps the effects, unless the game has [Failed] or
-	// there is an error.
+	// Edit runs code and returns its values. It keeps the effects, unless there is an error or the
+	// game is inside a frame, in the state [Break] or [Failed].
 	Edit(code string) ([]json.RawMessage, error)
 }
 

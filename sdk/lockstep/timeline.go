@@ -124,3 +124,8 @@ func (b *branch) momentAt(at int) moment {
 	s := b.owner(at).spanAt(at - 1)
 	return moment{at, s.start.frame + min(at-s.start.at, s.Frames)}
 }
+
+// placeOf returns the last place in a frame: after that frame, and after any edits that followed it.
+func (b *branch) placeOf(frame int) int {
+	return sort.Search(b.end.at, func(at int) bool { return b.momentAt(at+1).frame > frame })
+}
