@@ -4,9 +4,6 @@ import "github.com/playhead-dev/playhead/plugins/pico8/lua"
 
 func (c *Console) printFunctions() functions { return functions{"print": c.print} }
 
-// printHelpers are for prelude_print.lua.
-func (c *Console) printHelpers() functions { return functions{"resume_print": c.resumePrint} }
-
 func (c *Console) print(a lua.Args) lua.Value {
 	switch {
 	case a.Count() == 0:
@@ -20,19 +17,15 @@ func (c *Console) print(a lua.Args) lua.Value {
 		c.penFrom(a, 3)
 		c.StartPrintAt(a.Int(1), a.Int(2), a.Int(3))
 	}
-	if frames := c.printUntilWait(a); frames > 0 {
-		// The text waits on the Lua stack, where a snapshot finds it. Such a print returns nothing.
-		return a.Delegate("finish_print", a.At(0), lua.Int(frames))
+	if waited := c.printText(a); waited {
+		return lua.None
 	}
 	x, y := c.PrintExtent()
 	return a.Return(lua.Int(x), lua.Int(y))
 }
 
-// resumePrint goes on after a wait, and returns the frames of the next one.
-func (c *Console) resumePrint(a lua.Args) lua.Value { return lua.Int(c.printUntilWait(a)) }
-
-// printUntilWait prints more of the first argument. It returns 0 when there is none left.
-func (c *Console) printUntilWait(a lua.Args) (frames int) {
+// printText prints the first argument, with its sounds and its waits.
+func (c *Console) printText(a lua.Args) (waited bool) {
 	const soundCost = 32
 	var text []byte
 	if v := a.At(0); v.Type() == lua.TypeString {
@@ -48,8 +41,12 @@ func (c *Console) printUntilWait(a lua.Args) (frames int) {
 			a.Charge(soundCost + len(pause.Sound))
 			c.sound.PlayText(c.soundRAM(), pause.Sound)
 		}
-		if done || pause.Frames > 0 || a.Unspent() < 0 {
-			return pause.Frames
+		if pause.Frames > 0 {
+			c.wait(pause.Frames)
+			waited = true
+		}
+		if done || a.Unspent() < 0 {
+			return waited
 		}
 	}
 }

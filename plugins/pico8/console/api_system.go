@@ -13,15 +13,13 @@ import (
 
 // hostCommands act on the user's computer or on PICO-8's own interface.
 var hostCommands = strings.Fields(`
-	backup cd dir export folder help import info install_demos install_games keyconfig login ls mkdir
-	reboot save scoresub splore _map_display set_draw_slice`)
+	backup cd dir exit export folder help import info install_demos install_games keyconfig login ls
+	mkdir reboot save scoresub shutdown splore set_draw_slice _get_menu_item_selected _map_display _menuitem`)
 
 func (c *Console) systemFunctions() functions {
 	api := functions{
 		"printh": c.printh, "stat": c.stat, "reset": c.reset, "run": c.run, "load": c.load,
-		"stop": c.stop, "exit": c.stop, "shutdown": c.stop, "extcmd": c.extcmd, "serial": c.serial,
-		// The pause menu never opens, so its items are never needed.
-		"menuitem": func(lua.Args) lua.Value { return lua.Nil },
+		"stop": c.stop, "extcmd": c.extcmd, "serial": c.serial,
 	}
 	for _, name := range hostCommands {
 		api[name] = func(lua.Args) lua.Value { return c.unsupported("%s()", name) }
@@ -44,7 +42,10 @@ func (c *Console) printh(a lua.Args) lua.Value {
 	}
 	file := ""
 	if a.Count() > 1 {
-		file = cart.ToUTF8(a.AppendString(nil, a.At(1)))
+		file = nameOf(a.AppendString(c.text[:0], a.At(1)))
+	}
+	if file == "@clip" {
+		c.clipboard = string(a.AppendString(c.text[:0], a.At(0)))
 	}
 	c.log(a, file)
 	return lua.None
@@ -70,6 +71,10 @@ func (c *Console) stop(a lua.Args) lua.Value {
 	if a.At(0) != lua.Nil {
 		c.log(a, "")
 	}
+	return c.halt(a)
+}
+
+func (c *Console) halt(a lua.Args) lua.Value {
 	c.stopped = true
 	return a.Suspend()
 }
@@ -84,8 +89,9 @@ func (c *Console) switchTo(a lua.Args, next launch) lua.Value {
 
 func (c *Console) run(a lua.Args) lua.Value {
 	next := c.launch
-	parameter, _ := a.String(0)
-	next.parameter = string(parameter)
+	if parameter, ok := a.String(0); ok {
+		next.parameter = string(parameter)
+	}
 	return c.switchTo(a, next)
 }
 
@@ -93,12 +99,12 @@ func (c *Console) run(a lua.Args) lua.Value {
 func (c *Console) load(a lua.Args) lua.Value {
 	name, _ := a.String(0)
 	a.Charge(startCost)
-	loaded, err := c.compile(cart.Find(c.config.Files, c.cartDir(), cart.ToUTF8(name)))
+	loaded, err := c.compile(cart.Find(c.config.Files, c.cartDir(), nameOf(name)))
 	if err != nil {
 		if errors.Is(err, fs.ErrNotExist) {
 			err = errors.New("there is no such cart")
 		}
-		c.unsupported("load(%q): %v", cart.ToUTF8(name), err)
+		c.unsupported("load(%q): %v", nameOf(name), err)
 		return a.Return(lua.False, a.Text("could not load"))
 	}
 	breadcrumb, _ := a.String(1)
@@ -110,21 +116,42 @@ func (c *Console) load(a lua.Args) lua.Value {
 	return c.switchTo(a, next)
 }
 
-func (c *Console) extcmd(a lua.Args) lua.Value {
-	switch command, _ := a.String(0); string(command) {
-	case "reset":
-		if c.resetIn <= 0 {
-			c.resetIn = 2
-		}
-	case "go_back", "breadcrumb":
-		if c.previous != nil {
-			return c.switchTo(a, *c.previous)
-		}
-	case "shutdown":
-		c.stopped = true
-		return a.Suspend()
-	default:
-		c.unsupported("extcmd(%q)", cart.ToUTF8(command))
-	}
-	return lua.None
+// extCommand is a command of extcmd.
+type extCommand struct {
+	meaning string // for the reference page
+	run     func(c *Console, a lua.Args) lua.Value
 }
+
+var extCommands = map[string]extCommand{
+	"reset":      {"Starts the cart again, two frames later", (*Console).requestReset},
+	"go_back":    {"Returns to the cart that left a breadcrumb", (*Console).goBack},
+	"breadcrumb": {"The old name of `go_back`", (*Console).goBack},
+	"shutdown":   {"Ends the cart", (*Console).halt},
+}
+
+func (c *Console) extcmd(a lua.Args) lua.Value {
+	name, _ := a.String(0)
+	if command, ok := extCommands[string(name)]; ok {
+		return command.run(c, a)
+	}
+	c.unsupported("extcmd(%q)", nameOf(name))
+	return lua.Nil
+}
+
+func (c *Console) requestReset(lua.Args) lua.Value {
+	if c.resetIn <= 0 {
+		c.resetIn = 2
+	}
+	return lua.Nil
+}
+
+func (c *Console) goBack(a lua.Args) lua.Value {
+	if c.previous == nil {
+		return lua.Nil
+	}
+	return c.switchTo(a, *c.previous)
+}
+
+// nameOf returns the name of a file or a command, cut at a length that no real one has.
+func nameOf(p8scii []byte) string { return cart.ToUTF8(p8scii[:min(len(p8scii), 256)]) }
+

@@ -64,6 +64,8 @@ type machine struct {
 	sound   sound.Sequencer
 	input   inputState
 	storage storage
+	// clipboard is the session's own, in P8SCII.
+	clipboard string
 	cartState
 	// booting is true until frame 0 ends.
 	booting bool
@@ -77,6 +79,8 @@ type cartState struct {
 	// ticks is the cart's time in sixtieths of a second.
 	ticks int
 	fps   int
+	// waited is the ticks that have passed unseen in this frame.
+	waited int
 	// overshoot is the cycles of this frame that made it no later. See spend.
 	overshoot int
 	// undrawn means that the main loop is about to run its first frame, as frame 1.

@@ -45,12 +45,13 @@ func (c *Console) runFrame() {
 		}
 	}
 	c.vm.Budget = c.config.budget
+	c.reportRegisters()
 }
 
 func (c *Console) frameFunctions() functions {
 	now := func(lua.Args) lua.Value { return lua.Number(fixed.Num(c.ticks << 16 / ticksPerSecond)) }
 	return functions{
-		"flip": c.flip, "time": now, "t": now, "_set_fps": c.setFPS,
+		"flip": c.flip, "__flip": c.flip, "yield": c.yield, "time": now, "t": now, "_set_fps": c.setFPS,
 		// These steer a host that shows unfinished frames and skips late ones. This one does neither.
 		"holdframe": ignore, "_startframe": ignore, "_mark_cpu": ignore, "_update_framerate": ignore,
 		"_set_mainloop_exists": ignore,
@@ -64,13 +65,38 @@ func (c *Console) flip(a lua.Args) lua.Value {
 
 func (c *Console) endFrame() {
 	c.ticks += ticksPerSecond / c.fps
+	c.waited = 0
 	c.Flip(c.fps)
+}
+
+// wait lets real time pass inside a frame. The sound plays on and held buttons come nearer to
+// repeating, but only flip ends a frame and moves time().
+func (c *Console) wait(frames int) {
+	const frameCost, patience = 60, 60 * ticksPerSecond
+	for range frames {
+		c.vm.Charge(frameCost)
+		c.Flip(c.fps)
+		c.beginFrame()
+		before := c.waited
+		if c.waited += ticksPerSecond / c.fps; before < patience && c.waited >= patience {
+			c.unsupported("a minute of waiting in print or yield: only flip() ends a frame")
+		}
+	}
+}
+
+// yield outside a coroutine waits for the display.
+func (c *Console) yield(a lua.Args) lua.Value {
+	if !a.InsideCoroutine() {
+		c.wait(1)
+	}
+	return a.Yield()
 }
 
 func (c *Console) setFPS(a lua.Args) lua.Value {
 	switch c.fps = a.Int(0); c.fps {
-	case 15, 60:
+	case 15, 30, 60:
 	default:
+		c.unsupported("_set_fps(%d): the rates are 15, 30 and 60", c.fps)
 		c.fps = 30
 	}
 	return lua.None

@@ -30,18 +30,17 @@ var prelude = sync.OnceValue(func() *bytecode.Chunk {
 })
 
 func (c *Console) library() lua.Library {
-	library := lua.Library{Globals: functions{}, Helpers: c.printHelpers(), Cycles: callCycles, Prelude: prelude(), Peek: c.peek}
+	library := lua.Library{Globals: functions{}, Cycles: callCycles, Prelude: prelude(), Peek: c.peek}
 	for _, part := range []functions{
 		c.frameFunctions(), c.inputFunctions(), c.memoryFunctions(), c.storageFunctions(), c.systemFunctions(),
 		c.soundFunctions(), c.drawFunctions(), c.drawStateFunctions(), c.spriteFunctions(), c.printFunctions(),
 	} {
 		maps.Copy(library.Globals, part)
 	}
-	maps.Copy(library.Helpers, functions{
-		"__flip":            c.flip,
+	library.Helpers = functions{
 		"__enter_main_loop": c.enterMainLoop,
 		"__previewing":      func(lua.Args) lua.Value { return lua.Bool(c.previewing) },
-	})
+	}
 	return library
 }
 

@@ -83,9 +83,14 @@ func (c *Console) start(next launch) {
 	c.cartState = cartState{launch: next, ticks: startTicks, fps: 30}
 	c.sound = sound.Sequencer{}
 	c.input.ignoreHeld()
+	kept := c.RAM[addrKeepRAM]
 	c.ResetDrawState()
+	c.RAM[addrKeepRAM] = kept
 	c.Cls(0)
 	copy(c.RAM[:], c.romOf(next.program.Cart)[:])
 	c.random().Seed(c.config.Seed)
 	c.vm.Boot(next.program.chunk)
+	if c.vm.FindString([]byte("__mode")) != lua.Nil {
+		c.unsupported("__mode: weak tables keep their entries")
+	}
 }

@@ -8,58 +8,123 @@ import (
 // version is what stat(5) gives on PICO-8 0.2.7.
 const version = 43
 
+// statRange is some neighbouring arguments of stat.
+type statRange struct {
+	first, last int
+	meaning     string // for the reference page
+	read        statReader
+}
+
+type statReader func(c *Console, a lua.Args, n int) lua.Value
+
+var stats = []statRange{
+	{0, 0, "Lua's memory in KB, from a model", (*Console).memoryStat},
+	{1, 2, "The share of the frame's CPU time used so far, in all and by built-in functions, from a model", (*Console).cpuStat},
+	{3, 3, "The current display: 0", always(lua.Int(0))},
+	{4, 4, "The clipboard: what the cart last gave to `printh(text, \"@clip\")`", func(c *Console, a lua.Args, _ int) lua.Value { return a.Text(c.clipboard) }},
+	{5, 5, "The version of the cart format", always(lua.Int(version))},
+	{6, 6, "The parameter of `run` or `load`", func(c *Console, a lua.Args, _ int) lua.Value { return a.Text(c.parameter) }},
+	{7, 9, "The frame rate, which never drops", func(c *Console, _ lua.Args, _ int) lua.Value { return lua.Int(c.fps) }},
+	{11, 11, "The number of displays: 1", always(lua.Int(1))},
+	{12, 15, "The corners of the pause menu", (*Console).menuStat},
+	{16, 26, "Each channel's sfx and note, and the music's pattern, patterns played and ticks", (*Console).soundStat},
+	{28, 28, "Whether the key with a scancode is held", (*Console).devkitStat},
+	{30, 31, "Whether a typed character waits, and that character", (*Console).devkitStat},
+	{32, 34, "The mouse's position and buttons", (*Console).devkitStat},
+	{35, 36, "The mouse's wheel, which never turns", always(lua.Int(0))},
+	{38, 39, "The mouse's movement", (*Console).devkitStat},
+	{46, 56, "As 16 to 26, for what was last heard", (*Console).soundStat},
+	{57, 57, "Whether music plays", func(c *Console, _ lua.Args, _ int) lua.Value { return lua.Bool(c.sound.MusicPlaying()) }},
+	{80, 85, "The date of the boot in UTC, from the year to the second", (*Console).dateStat},
+	{90, 95, "The same in local time", (*Console).dateStat},
+	{99, 99, "As 0: garbage is never counted", (*Console).memoryStat},
+	{100, 100, "The breadcrumb's label, or nil", (*Console).breadcrumbStat},
+	{101, 101, "The cart's id on the BBS: nil", always(lua.Nil)},
+	{102, 102, "The web player's host: 0, as on the desktop", always(lua.Int(0))},
+	{110, 110, "Frame-by-frame mode: false", always(lua.False)},
+	{120, 122, "Whether dropped or piped data waits: false", always(lua.False)},
+	{124, 124, "The folder within PICO-8's drive: empty", func(_ *Console, a lua.Args, _ int) lua.Value { return a.Text("") }},
+}
+
+var statReaders = func() (readers [128]statReader) {
+	for _, s := range stats {
+		for n := s.first; n <= s.last; n++ {
+			readers[n] = s.read
+		}
+	}
+	return readers
+}()
+
+func always(v lua.Value) statReader { return func(*Console, lua.Args, int) lua.Value { return v } }
+
 func (c *Console) stat(a lua.Args) lua.Value {
 	a.Spend(32)
 	n := a.Int(0)
-	if value, ok := c.sound.Stat(n); ok {
-		return lua.Int(value)
+	if 0 <= n && n < len(statReaders) && statReaders[n] != nil {
+		return statReaders[n](c, a, n)
 	}
-	switch n {
-	case 0, 99:
-		return lua.Number(fixed.Num(min(a.MemoryInUse(), 32767<<10) << 6)) // in KB
-	case 1:
-		total, _ := a.Cycles()
-		return lua.Number(c.shareOfFrame(total))
-	case 2:
-		_, system := a.Cycles()
-		return lua.Number(c.shareOfFrame(system))
-	case 4, 124: // the clipboard, and the folder within PICO-8's drive
-		return a.Text("")
-	case 5:
-		return lua.Int(version)
-	case 6:
-		return a.Text(c.parameter)
-	case 7, 8, 9:
-		return lua.Int(c.fps)
-	case 11: // displays
-		return lua.Int(1)
-	case 28, 30, 31, 32, 33, 34, 38, 39:
-		return c.devkitStat(a, n)
-	case 57:
-		return lua.Bool(c.sound.MusicPlaying())
-	case 80, 81, 82, 83, 84, 85, 90, 91, 92, 93, 94, 95:
-		return lua.Int(c.datePart(n))
-	case 100:
-		if c.breadcrumb == "" {
-			return lua.Nil
-		}
-		return a.Text(c.breadcrumb)
-	case 64, 65, 66, 67, 68, 69, 70, 71, 101: // 101 is the cart's id on the BBS
+	c.unsupported("stat(%d)", n)
+	// Each has the type that it has on PICO-8.
+	switch {
+	case 64 <= n && n <= 71:
 		return lua.Nil
-	case 104, 110, 120, 121, 122: // frame-by-frame mode, and dropped files
+	case n == 103 || n == 106:
+		return a.Text("")
+	case n == 104:
 		return lua.False
 	default:
 		return lua.Int(0)
 	}
 }
 
-// datePart returns the year to the second, from 80 in UTC and from 90 in local time.
-func (c *Console) datePart(n int) int {
+func (c *Console) memoryStat(a lua.Args, _ int) lua.Value {
+	return lua.Number(fixed.Num(min((a.Footprint()+len(c.program.Code))<<6, int(fixed.Max))))
+}
+
+func (c *Console) cpuStat(a lua.Args, n int) lua.Value {
+	cycles, system := a.Cycles()
+	if n == 2 {
+		cycles = system
+	}
+	return lua.Number(c.shareOfFrame(cycles))
+}
+
+// menuStat gives the box of the pause menu, which grows by a line for each item that the cart adds.
+func (c *Console) menuStat(a lua.Args, n int) lua.Value {
+	const slots, halfLine = 5, 4
+	grown := 0
+	if c.breadcrumb != "" {
+		grown += halfLine
+	}
+	for i := range slots {
+		item, _ := a.Index(a.Global("_pausemenu"), lua.Int(i+1))
+		if label, _ := a.Index(item, a.Text("label")); label != lua.Nil && label != a.Text("") {
+			grown += halfLine
+		}
+	}
+	a.Charge(100)
+	return lua.Int([...]int{23, 47 - grown, 104, 80 + grown}[n-12])
+}
+
+func (c *Console) soundStat(_ lua.Args, n int) lua.Value {
+	value, _ := c.sound.Stat(n)
+	return lua.Int(value)
+}
+
+func (c *Console) breadcrumbStat(a lua.Args, _ int) lua.Value {
+	if c.breadcrumb == "" {
+		return lua.Nil
+	}
+	return a.Text(c.breadcrumb)
+}
+
+func (c *Console) dateStat(a lua.Args, n int) lua.Value {
+	a.Charge(20)
 	date := c.config.Date
 	if n < 90 {
 		date = date.UTC()
 	}
-	return [...]int{date.Year(), int(date.Month()), date.Day(), date.Hour(), date.Minute(), date.Second()}[n%10]
+	return lua.Int([...]int{date.Year(), int(date.Month()), date.Day(), date.Hour(), date.Minute(), date.Second()}[n%10])
 }
 
 // devkitStat reads the mouse and the keyboard, which are idle until a cart enables them.

@@ -61,9 +61,9 @@ func (c *Console) transferOf(a lua.Args) transfer {
 	}
 	if name, ok := a.String(3); ok && len(name) > 0 {
 		a.Charge(startCost)
-		t.key = romKey(filepath.Join(c.cartDir(), cart.ToUTF8(name)))
+		t.key = romKey(filepath.Join(c.cartDir(), nameOf(name)))
 		if t.rom = c.storage.roms[t.key]; t.rom == nil {
-			t.rom, _ = cart.FindROM(c.config.Files, c.cartDir(), cart.ToUTF8(name)) // any fault is a missing cart
+			t.rom, _ = cart.FindROM(c.config.Files, c.cartDir(), nameOf(name)) // any fault is a missing cart
 		}
 	}
 	return t

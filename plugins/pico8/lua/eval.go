@@ -139,6 +139,3 @@ func (vm *VM) Entries(t Value) iter.Seq2[Value, Value] {
 		}
 	}
 }
-
-// MemoryInUse returns the bytes that the program held at the last collection.
-func (vm *VM) MemoryInUse() int { return vm.liveBytes }

@@ -2,8 +2,7 @@ package lua
 
 import (
 	"bytes"
-	"cmp"
-	"fmt"
+	"strings"
 )
 
 var baseFunctions = map[string]Native{
@@ -39,30 +38,62 @@ func assert(a Args) Value {
 	return signal
 }
 
-// trace([coroutine], [message]) describes a stack.
+// InsideCoroutine reports whether there is a coroutine for [Args.Yield] to leave.
+func (a Args) InsideCoroutine() bool { return a.insideCoroutine() }
+
+// Yield does what Lua's yield does, with the same arguments.
+func (a Args) Yield() Value { return yield(a) }
+
+// trace([coroutine], [message], [level]) describes a stack. It names a function as it was defined,
+// where PICO-8 names it as it was called.
 func trace(a Args) Value {
-	var stack []Call
-	switch first := a.At(0); {
-	case first.tag() == TypeThread && a.coroutine(first).status != active:
-		stack = a.savedCallStack(a.coroutine(first))
-	case len(a.resumes) > 0:
-		stack = a.callStack(int(a.resumes[len(a.resumes)-1].frames))
-	default:
-		stack = a.callStack(0)
-	}
-	if a.At(0).tag() == TypeThread {
+	var levels []string
+	skipped, subject := 0, a.At(0)
+	if subject.tag() == TypeThread {
 		a.Values = a.Values[1:]
+	}
+	var stack []Call
+	if subject.tag() == TypeThread && a.coroutine(subject).status != active {
+		if stack = a.savedCallStack(a.coroutine(subject)); a.coroutine(subject).status == yielded {
+			levels = append(levels, "[C]: in function 'yield'")
+		}
+	} else {
+		levels, skipped = append(levels, "[C]: in function 'trace'"), 1
+		if len(a.resumes) == 0 {
+			stack = a.callStack(0)
+		} else {
+			stack = a.callStack(int(a.resumes[len(a.resumes)-1].frames))
+		}
+	}
+	a.Charge(200 * (len(stack) + 1))
+	for _, call := range stack {
+		levels = append(levels, position(call.Line)+": in "+describe(call))
+	}
+	if a.At(1) != Nil {
+		skipped = a.Int(1)
 	}
 	var text []byte
 	if message, ok := a.String(0); ok {
 		text = append(append(text, message...), '\n')
+	} else if a.At(0) != Nil {
+		return a.At(0)
 	}
 	text = append(text, "stack traceback:"...)
-	for _, call := range stack {
-		text = fmt.Appendf(text, "\n\t%s: in function '%s'", position(call.Line), cmp.Or(call.Function, "?"))
+	for _, level := range levels[min(max(skipped, 0), len(levels)):] {
+		text = append(append(text, "\n\t"...), level...)
 	}
-	a.Charge(100 * len(stack))
 	return a.NewString(text)
+}
+
+func describe(call Call) string {
+	switch call.Function {
+	case "main chunk":
+		return call.Function
+	case "":
+		return "function <" + position(call.Line) + ">"
+	default:
+		return "function '" + call.Function[strings.LastIndexAny(call.Function, ".:")+1:] + "'"
+	}
 }
 
 func selectFrom(a Args) Value {

@@ -84,6 +84,10 @@ func (h *heap) chained(t *table, at uint32, key Value) Value {
 }
 
 func (t *table) mainPosition(key Value) uint32 {
+	if key.tag() > TypeString {
+		// PICO-8 divides the address, so two objects always come in the order of their insertion.
+		return key.hash() % (t.mask | 1)
+	}
 	if !key.IsNumber() {
 		return key.hash() & t.mask
 	}

@@ -53,6 +53,7 @@ type VM struct {
 	peek      func(addr, width int) fixed.Num
 
 	collector      collector
+	census         census
 	memoryLimit    int
 	listOverflowed bool // the next collection fails the program
 	floor          floor

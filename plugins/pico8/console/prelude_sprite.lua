@@ -1,2 +1,0 @@
--- The old name of map.
-mapdraw = map
