@@ -18,17 +18,19 @@ const instructions = `PICO-8: pico8_boot a cart ("demo" is bundled), then pico8_
 
 // options are the boot arguments that are PICO-8's own.
 type options struct {
-	Engine     string `json:"engine" enum:"builtin" default:"builtin"`
+	Engine     string `json:"engine" enum:"builtin,official" doc:"Default: builtin; official, the user's own PICO-8, when PICO8_BIN is set and the cart fits."`
 	BtnpRepeat bool   `json:"btnp_repeat" default:"true" help:"false: btnp fires only on a press's first frame"`
 }
 
 // Backend returns the pico8 backend.
 func Backend() *sdk.Backend {
-	sessions := lockstep.New(Engine())
+	engine := Engine()
+	engine.Boot, engine.Advice = bootChosen, useBuiltin
+	sessions := lockstep.New(engine)
 	return sessions.Plugin(mapTool(sessions))
 }
 
-// Engine declares PICO-8 to package lockstep.
+// Engine declares PICO-8 to package lockstep. It boots every cart on the builtin engine.
 func Engine() lockstep.Engine {
 	return lockstep.Engine{
 		Name: "pico8", Instructions: instructions, Noun: "cart",

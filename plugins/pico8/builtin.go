@@ -23,26 +23,32 @@ type details struct {
 	Tokens int    `json:"tokens"`
 }
 
-func bootBuiltin(launch lockstep.Launch, files *lockstep.Files, output *lockstep.Output) (lockstep.Game, error) {
-	c, err := console.Boot(console.Config{
+func consoleConfig(launch lockstep.Launch, files *lockstep.Files, output *lockstep.Output) console.Config {
+	return console.Config{
 		Files: files, Path: launch.Path, Seed: fixed.FromInt(launch.Seed), Date: launch.Date,
 		SinglePress: !launch.Options.(*options).BtnpRepeat, Output: cartOutput{output},
-	})
+	}
+}
+
+func bootBuiltin(launch lockstep.Launch, files *lockstep.Files, output *lockstep.Output) (lockstep.Game, error) {
+	c, err := console.Boot(consoleConfig(launch, files, output))
 	if err != nil {
 		return nil, err
 	}
 	if c.Tokens() > console.MaxTokens {
 		output.Note("warnings", fmt.Sprintf("%d tokens over the limit of %d: PICO-8 will not start this cart", c.Tokens()-console.MaxTokens, console.MaxTokens))
 	}
-	return &builtin{c, console.NewScreen(), details{"builtin", c.Tokens()}}, nil
+	return &builtin{c, console.NewScreen(), details{builtinEngine, c.Tokens()}}, nil
 }
 
-func (g *builtin) Step(input lockstep.Input) {
+func (g *builtin) Step(input lockstep.Input) { g.Console.Step(consoleInput(input)) }
+
+func consoleInput(input lockstep.Input) console.Input {
 	held := console.Input{Buttons: [2]uint8{uint8(input.Buttons[0]), uint8(input.Buttons[1])}, Keys: input.Keys}
 	if p := input.Pointer; p != nil {
 		held.Mouse = &console.Mouse{Point: image.Pt(p.X, p.Y), Buttons: uint8(p.Buttons)}
 	}
-	g.Console.Step(held)
+	return held
 }
 
 var states = [...]lockstep.State{console.Ready: lockstep.Ready, console.Ended: lockstep.Ended, console.Failed: lockstep.Failed}

@@ -2,6 +2,7 @@ package pico8
 
 import (
 	"context"
+	"errors"
 	"image"
 
 	"github.com/playhead-dev/playhead/plugins/pico8/console/gfx"
@@ -43,7 +44,10 @@ func mapTool(sessions *lockstep.Backend) *tool.Tool {
 		ReadOnly: true,
 	}, func(ctx context.Context, call *tool.Call, a mapArgs) (*tool.Result, error) {
 		return sessions.Inspect(ctx, call, a.SessionID, func(game lockstep.Game) (*tool.Result, error) {
-			c := game.(*builtin)
+			c, ok := game.(*builtin)
+			if !ok {
+				return nil, errors.New("this session's engine cannot tell the map" + useBuiltin)
+			}
 			cells, err := a.cells(c.CellsOnScreen(), &c.RAM)
 			if err != nil {
 				return nil, err

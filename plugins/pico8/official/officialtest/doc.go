@@ -1,0 +1,2 @@
+// Package officialtest lets a test binary play `pico8 -x`, on the builtin console.
+package officialtest
