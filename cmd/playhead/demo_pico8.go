@@ -9,7 +9,7 @@ import (
 
 func tourPico8(g *guide) {
 	g.say("Boot the bundled PICO-8 cart. It stays paused between calls.")
-	g.call("pico8_boot", arguments{"cart_path": "demo", "seed": 1})
+	g.call("pico8_boot", arguments{"cart_path": "demo", "seed": 1, "engine": "builtin"})
 
 	g.say("Hold right until something goes wrong, then ask the game about it.")
 	g.call("pico8_step", arguments{"buttons": []string{"right"}, "frames": 600, "until": "deaths > 0", "watch": []string{"coins"}})

@@ -20,6 +20,7 @@ type commandLine struct {
 	Demo    demoCmd    `cmd:"" help:"Play the bundled games through a real MCP client, and print each call."`
 	Run     runCmd     `cmd:"" help:"Run a cart without MCP, and print its printh lines."`
 	Play    playCmd    `cmd:"" help:"Play a cart yourself, in the viewer."`
+	Doctor  doctorCmd  `cmd:"" help:"Tell what was found (plugins, PICO-8, apps, ports), and what to do about what was not."`
 	Version versionCmd `cmd:"" help:"Print the version."`
 	Builtin builtinCmd `cmd:"" hidden:""`
 }

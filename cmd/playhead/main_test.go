@@ -15,6 +15,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/playhead-dev/playhead/host"
+	"github.com/playhead-dev/playhead/plugins/pico8/official/officialtest"
 )
 
 // With this variable set the test binary is playhead. Every child inherits it,
@@ -22,6 +23,7 @@ import (
 const actAsPlayhead = "PLAYHEAD_TEST_MAIN"
 
 func TestMain(m *testing.M) {
+	officialtest.PlayIfAsked()
 	if os.Getenv(actAsPlayhead) != "" {
 		main()
 		return
@@ -29,7 +31,7 @@ func TestMain(m *testing.M) {
 	os.Setenv(actAsPlayhead, "1")
 	os.Setenv("GORACE", "atexit_sleep_ms=0")
 	os.Setenv("PICO8_MCP_VIEWER_PORT", "0")
-	for _, name := range []string{"PLAYHEAD_ROOT", "PLAYHEAD_BACKENDS", "PICO8_MCP_VIEWER", "PICO8_MCP_VIEWER_CHUNK", host.TokenVariable} {
+	for _, name := range []string{"PLAYHEAD_ROOT", "PLAYHEAD_BACKENDS", "PICO8_BIN", "PICO8_MCP_VIEWER", "PICO8_MCP_VIEWER_CHUNK", host.TokenVariable} {
 		os.Unsetenv(name)
 	}
 	m.Run()
