@@ -137,6 +137,8 @@ type Debugger interface {
 	Check(Breakpoint) (Breakpoint, error)
 	// Arm has the game pause at breakpoints, and at the end of a motion.
 	Arm(context.Context, []Breakpoint, Motion) (disarm func())
+	// PauseLike has the game, in its next frame, pause exactly where another is paused in that frame.
+	PauseLike(paused Game) (disarm func())
 	// Resume goes on with a frame in the state [Break].
 	Resume()
 	// Position returns nil unless the state is [Break], or [Failed] inside the game's code.

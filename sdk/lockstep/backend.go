@@ -39,6 +39,7 @@ func (b *Backend) Plugin(own ...*tool.Tool) *sdk.Backend {
 		{Expressions, b.readTool}, {RAM, b.peekTool},
 		{0, b.resetTool}, {0, b.shutdownTool}, {0, b.sessionsTool}, {0, b.bootCheckTool},
 		{Edits, b.evalTool},
+		{0, b.seekTool}, {Expressions, b.traceTool}, {Writes, b.whyTool}, {Breakpoints, b.debugTool}, {Profiles, b.profileTool}, {0, b.reloadTool},
 	} {
 		if b.engine.has(t.needs) {
 			tools = append(tools, t.declare())
@@ -46,7 +47,7 @@ func (b *Backend) Plugin(own ...*tool.Tool) *sdk.Backend {
 	}
 	return &sdk.Backend{
 		Name: b.engine.Name, Instructions: b.engine.Instructions, Tools: append(tools, own...), Sessions: b.sessions,
-		Actions: []*tool.Tool{b.openAction()},
+		Actions: append(b.pastActions(), b.openAction()),
 	}
 }
 
@@ -60,6 +61,9 @@ func (b *Backend) do(ctx context.Context, call *tool.Call, id string, work func(
 		result, err := work(attached(s))
 		if result != nil && !call.Action {
 			s.State.reportPerson(result)
+			if s.State.files.changedOnDisk() {
+				result.Put(b.engine.Noun+"_changed", true)
+			}
 		}
 		return result, err
 	})

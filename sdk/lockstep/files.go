@@ -1,11 +1,13 @@
 package lockstep
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"sync"
+	"time"
 )
 
 // MaxFileSize is the size of the largest file that a game reads, unless its engine has a Disk.
@@ -32,6 +34,24 @@ type file struct {
 	Data    []byte `json:"data,omitempty"`
 	Problem string `json:"problem,omitempty"`
 	Missing bool   `json:"missing,omitempty"`
+
+	// stamp is how the file stood on disk when it was last compared, and differs what came of that.
+	stamp   *stamp
+	differs bool
+}
+
+// stamp changes whenever a file does, and is much cheaper to get than its bytes.
+type stamp struct {
+	size     int64
+	modified time.Time
+}
+
+func stampOf(path string) stamp {
+	info, err := os.Stat(path)
+	if err != nil {
+		return stamp{size: -1}
+	}
+	return stamp{info.Size(), info.ModTime()}
 }
 
 func (f *file) Error() string        { return f.Problem }
@@ -58,6 +78,22 @@ func (f *Files) ReadFile(path string) ([]byte, error) {
 		return nil, read
 	}
 	return read.Data, nil
+}
+
+// changedOnDisk reports whether reading any of the files again would give something else.
+func (f *Files) changedOnDisk() bool {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	for path, read := range f.byPath {
+		if now := stampOf(path); read.stamp == nil || *read.stamp != now {
+			data, err := f.disk(path)
+			read.stamp, read.differs = &now, (err == nil) != (read.Problem == "") || !bytes.Equal(data, read.Data)
+		}
+		if read.differs {
+			return true
+		}
+	}
+	return false
 }
 
 func (f *Files) add(read *file) {

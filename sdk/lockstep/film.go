@@ -33,7 +33,7 @@ func (f *film) see(r *run) {
 // was played, and had by going back, if there is time.
 func (f *film) finish(ctx context.Context, r *run, into *reply) error {
 	end := r.now
-	if len(f.panels) < len(f.wanted) && ctx.Err() == nil {
+	if len(f.panels) < len(f.wanted) && ctx.Err() == nil && !r.isPaused() {
 		f = newFilm(f.start, end.frame-f.start.frame, f.count)
 		for _, frame := range f.wanted {
 			if r.travel(ctx, r.branch, f.start.at+frame-f.start.frame) != nil {

@@ -90,7 +90,7 @@ func (e *Engine) restoreRun(ctx context.Context, entries [][]byte, cache *snapsh
 			played.now = played.branch.momentAt(next.Place.At)
 		}
 	}
-	r, err := e.startRun(launch, files, timeline{branches: played.branches, branch: played.branches[0]}, cache)
+	r, err := e.startRun(launch, files, played.rewound(), cache)
 	if err != nil {
 		return nil, err
 	}

@@ -16,6 +16,8 @@ const maxDistinct = 32
 // Call it only from inside the game's own methods.
 type Output struct {
 	muted bool
+	// tap, when set, gets the log too, muted or not.
+	tap *tool.Log
 	// direct, when set, gets each line in place of the lists.
 	direct func(list, line string)
 	// unshown is the log that the viewer has yet to get.
@@ -29,6 +31,9 @@ func (o *Output) Log(line string) { o.Note(logList, line) }
 
 // Note adds a line to a list of the result. Apart from the log, a list is there only when it has lines.
 func (o *Output) Note(list, line string) {
+	if o.tap != nil && list == logList {
+		o.tap.Add(line)
+	}
 	switch {
 	case o.muted:
 	case o.direct != nil:

@@ -23,25 +23,30 @@ type run struct {
 
 // startRun boots a game, at the start of a timeline.
 func (e *Engine) startRun(launch Launch, files *Files, played timeline, cache *snapshotCache) (*run, error) {
-	r := &run{engine: e, launch: launch, files: files, output: &Output{}, timeline: played, shelf: &shelf{cache: cache}}
-	var err error
-	if r.game, err = e.Boot(launch, files, r.output); err != nil {
-		return nil, err
+	r := e.newRun(launch, files, played, cache)
+	return r, r.boot()
+}
+
+func (e *Engine) newRun(launch Launch, files *Files, played timeline, cache *snapshotCache) *run {
+	return &run{engine: e, launch: launch, files: files, output: &Output{}, timeline: played, shelf: &shelf{cache: cache}}
+}
+
+func (r *run) boot() (err error) {
+	if r.game, err = r.engine.Boot(r.launch, r.files, r.output); err == nil {
+		r.keepSnapshot()
 	}
-	r.keepSnapshot()
-	return r, nil
+	return err
 }
 
 // fork boots a second game on the same timeline, for work that must leave the first where it is. It
 // stands at the start, says nothing, and must only travel, never play anything new.
 func (r *run) fork() (*run, error) {
-	f := &run{engine: r.engine, launch: r.launch, files: r.files, output: &Output{muted: true}, shelf: r.shelf, isFork: true}
-	f.branches, f.branch = r.branches, r.branch
-	var err error
-	if f.game, err = r.engine.Boot(f.launch, f.files, f.output); err != nil {
-		return nil, err
-	}
-	return f, nil
+	f := r.newFork()
+	return f, f.boot()
+}
+
+func (r *run) newFork() *run {
+	return &run{engine: r.engine, launch: r.launch, files: r.files, output: &Output{muted: true}, timeline: r.rewound(), shelf: r.shelf, isFork: true}
 }
 
 func (r *run) close() {
@@ -53,6 +58,9 @@ func (r *run) close() {
 
 func (r *run) isReady() bool  { return r.game.Status().State == Ready }
 func (r *run) isPaused() bool { return r.game.Status().State == Break }
+
+// isInsideFrame reports whether the last frame has not run to its end.
+func (r *run) isInsideFrame() bool { return r.isPaused() || r.game.Status().State == Failed }
 
 // finishFrame runs the rest of a paused frame. The timeline already counts that frame as played.
 func (r *run) finishFrame() {
@@ -87,12 +95,17 @@ type bookmark struct {
 	timeline
 	current branch
 	last    placedSpan
+	// paused is the game, if it was inside a frame: no replay stops there.
+	paused Snapshot
 }
 
 func (r *run) bookmark() bookmark {
 	mark := bookmark{timeline: r.timeline, current: *r.branch}
 	if spans := r.branch.spans; len(spans) > 0 {
 		mark.last = spans[len(spans)-1]
+	}
+	if saver, ok := r.game.(Saver); ok && r.isPaused() {
+		mark.paused = saver.Save(nil)
 	}
 	return mark
 }
@@ -106,6 +119,9 @@ func (r *run) undo(mark bookmark) error {
 		spans[len(spans)-1] = mark.last
 	}
 	r.shelf.forget(func(s keptSnapshot) bool { return s.branch.id >= len(r.branches) || s.at > s.branch.end.at })
+	if mark.paused != nil {
+		r.game.(Saver).Restore(mark.paused)
+	}
 	r.output.discard()
 	return err
 }

@@ -23,6 +23,9 @@ type session struct {
 	fps  int
 	// unreported are the frames that a person has played since the agent's last result.
 	unreported []frameRange
+	// soughtByPerson is where they have last moved the session to since then, if anywhere.
+	soughtByPerson object
+	breakpoints    []Breakpoint
 	// summary lets the session be listed while it is busy.
 	summary atomic.Pointer[summary]
 }
@@ -94,6 +97,10 @@ type reply struct {
 	extra object
 	// picture stands in for the screenshot.
 	picture image.Image
+	// more follow the screenshot.
+	more []image.Image
+	// showsPosition adds where the game failed. Where it is paused is always there.
+	showsPosition bool
 }
 
 // answer makes the result of an action: the status, and what the tool adds.
@@ -102,7 +109,16 @@ func (s *session) answer(r reply) (*tool.Result, error) {
 	result := object{
 		{"session_id", s.id}, {"frame", s.now.frame}, {"fps", status.FPS}, {"state", status.State}, {"screen", checksum(screen)},
 	}
+	if len(s.branches) > 1 {
+		result.put("branch", s.branch.id)
+	}
+	if s.now != s.branch.end {
+		result.put("last_frame", s.branch.end.frame)
+	}
 	result = append(result, r.extra...)
+	if game, ok := s.game.(Debugger); ok && (r.showsPosition || status.State == Break) && game.Position() != nil {
+		result.put("at", game.Position())
+	}
 	if status.Error != nil {
 		result.put("error", status.Error)
 	}
@@ -112,7 +128,9 @@ func (s *session) answer(r reply) (*tool.Result, error) {
 	if r.picture != nil {
 		pictures = append(pictures, r.picture)
 	} else if r.Screenshot {
-		pictures = append(pictures, tool.Enlarge(screen, cmp.Or(r.Scale, 1)))
+		for _, picture := range append([]image.Image{screen}, r.more...) {
+			pictures = append(pictures, tool.Enlarge(picture, cmp.Or(r.Scale, 1)))
+		}
 	}
 	if status.State == Failed {
 		return tool.Failure(result, pictures...)

@@ -43,7 +43,7 @@ func takeOver(ctx context.Context, open *sdk.Session[*session], controls <-chan 
 	for due := time.Now(); ctx.Err() == nil || player.hasMore(); {
 		var period time.Duration
 		err := do(func(s *session) error {
-			if !s.isReady() {
+			if s.finishFrame(); !s.isReady() {
 				return errors.New("the game has stopped, so there is nothing to play")
 			}
 			s.stepForPerson(player.next())
@@ -85,6 +85,10 @@ func (s *session) reportPerson(result *tool.Result) {
 		s.publish() // what an agent is told must outlive a crash
 		result.Put("person_played", s.unreported)
 		s.unreported = nil
+	}
+	if s.soughtByPerson != nil {
+		result.Put("person_moved_to", s.soughtByPerson)
+		s.soughtByPerson = nil
 	}
 	if s.events.TakenOver() {
 		result.Put("taken_over", true)

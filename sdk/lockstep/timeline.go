@@ -52,6 +52,9 @@ func newTimeline() timeline {
 	return timeline{branches: []*branch{first}, branch: first}
 }
 
+// rewound returns the same branches, with the present at the start.
+func (t *timeline) rewound() timeline { return timeline{branches: t.branches, branch: t.branch} }
+
 // record adds a span at the present. In the past, that starts a branch.
 func (t *timeline) record(s span) {
 	if t.now != t.branch.end {

@@ -77,6 +77,7 @@ func (b *Backend) open(ctx context.Context, call *tool.Call, args gameArgs, seed
 	s.summary.Store(&summary{r.launch.Path, 0, r.game.Status().State})
 	open, err := b.sessions.Open(call, sdk.SessionInfo{
 		Title: filepath.Base(r.launch.Path), Buttons: b.engine.Buttons, Keyboard: b.engine.has(Keyboard), Pointer: b.engine.has(Mouse),
+		Actions: pastActionsOf(r.game),
 	}, s)
 	if err != nil {
 		r.close()
@@ -105,6 +106,10 @@ func (b *Backend) resetTool() *tool.Tool {
 			s.close()
 			s.run = r
 			s.showInput(step{})
+			if len(s.breakpoints) > 0 {
+				s.output.discard()
+				s.armed(ctx, Debugger.Restart)
+			}
 			return s.answerBoot(a.pictureArgs)
 		})
 	})

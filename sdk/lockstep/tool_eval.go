@@ -21,7 +21,7 @@ func (b *Backend) evalTool() *tool.Tool {
 		Name:        "eval",
 		Description: "Run code in the GAME and keep its effects.",
 		Doc: "Returns the status, with what the code returned in `values`. The code becomes an edit on the timeline. " +
-			"Code that fails is refused and changes nothing. Inside a failed frame, no effect is kept.",
+			"Code that fails is refused and changes nothing. Inside a paused or failed frame, no effect is kept.",
 	}, func(ctx context.Context, call *tool.Call, a args) (*tool.Result, error) {
 		if strings.TrimSpace(a.Code) == "" || len(a.Code) > maxCode {
 			return nil, tool.BadArguments("code must be 1 to %d bytes of text; it has %d", maxCode, len(strings.TrimSpace(a.Code)))
@@ -36,7 +36,7 @@ func (b *Backend) evalTool() *tool.Tool {
 				s.output.discard()
 				return nil, tool.BadArguments("code fails, so nothing was changed: %v", err)
 			}
-			if s.game.Status().State != Failed {
+			if !s.isInsideFrame() {
 				s.record(span{Edit: a.Code})
 			}
 			s.publish()

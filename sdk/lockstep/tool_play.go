@@ -75,7 +75,12 @@ func (s *session) play(ctx context.Context, call *tool.Call, p play) (*tool.Resu
 	film := newFilm(s.now, p.frames(), p.strip)
 	r := reply{pictureArgs: p.pictureArgs}
 
-	reached, err := s.runSteps(ctx, call, p, film)
+	var reached bool
+	var err error
+	s.armed(ctx, func(Debugger) {
+		s.finishFrame()
+		reached, err = s.runSteps(ctx, call, p, film)
+	})
 	if p.Until != "" {
 		r.extra.put("reached", reached)
 	}
@@ -117,7 +122,7 @@ func (s *session) runSteps(ctx context.Context, call *tool.Call, p play, film *f
 			}
 			s.step(input)
 			film.see(s.run)
-			if p.Until != "" && s.game.Status().State != Failed {
+			if p.Until != "" && !s.isInsideFrame() {
 				if reached, err = s.holds("until", p.Until); reached || err != nil {
 					return reached, err
 				}

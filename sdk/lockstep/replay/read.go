@@ -1,0 +1,225 @@
+package replay
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// Read reads a file. The error for a fault in its text is an [*Error].
+func Read(path string) (*Replay, error) {
+	info, err := os.Stat(path)
+	if err == nil && (!info.Mode().IsRegular() || info.Size() > MaxSize) {
+		return nil, fmt.Errorf("%s is not a regular file of at most %d MB, as a replay is", path, MaxSize>>20)
+	}
+	content, err := os.ReadFile(path)
+	if failed, ok := errors.AsType[*fs.PathError](err); ok {
+		return nil, fmt.Errorf("%s: %w", path, failed.Err)
+	}
+	return Parse(path, content)
+}
+
+// Parse is [Read] for content that is at hand. path is only for errors.
+func Parse(path string, content []byte) (*Replay, error) {
+	p := parser{text: plainText(content), line: 1, replay: &Replay{lines: map[string]int{}}}
+	if err := p.parse(); err != nil {
+		return nil, &Error{path, p.line, err.Error()}
+	}
+	return p.replay, nil
+}
+
+// parser walks a file's text. When it fails, line is that of the fault.
+type parser struct {
+	text    []byte
+	decoder *json.Decoder
+	// line is the one that holds the byte at offset.
+	line, offset int
+	replay       *Replay
+	frames       int
+}
+
+func (p *parser) parse() error {
+	// The version comes first, because a newer format may differ in anything else.
+	var head struct{ Format json.Number }
+	if bad, ok := errors.AsType[*json.SyntaxError](json.Unmarshal(p.text, &head)); ok {
+		p.moveTo(min(int(bad.Offset), len(bytes.TrimRight(p.text, " \t\n"))) - 1)
+		if int(bad.Offset) >= len(p.text) && strings.Contains(bad.Error(), "end of JSON") {
+			return errors.New("the replay is cut off here; restore the file, or save it again")
+		}
+		return fmt.Errorf("this is not valid JSON: %w", bad)
+	}
+	switch format, _ := head.Format.Float64(); {
+	case format > Format:
+		return fmt.Errorf("this replay has format %s, and this Playhead reads up to format %d; install a newer one", head.Format, Format)
+	case format != Format:
+		return fmt.Errorf(`this is not a replay file, which is an object with "format": %d`, Format)
+	}
+
+	p.decoder = json.NewDecoder(bytes.NewReader(p.text))
+	p.decoder.DisallowUnknownFields()
+	if err := p.object("the file", p.member); err != nil {
+		return err
+	}
+	r := p.replay
+	for _, name := range []string{"backend", "seed", "date", "steps"} {
+		if r.lines[name] == 0 {
+			p.line = 1
+			return fmt.Errorf("the replay has no %q", name)
+		}
+	}
+	if (r.Path == "") == (r.Sample == "") {
+		p.line = r.Line("path")
+		return errors.New(`a replay names its game with one of "path" and "sample"`)
+	}
+	return nil
+}
+
+func (p *parser) member(name string) error {
+	r := p.replay
+	r.lines[name] = p.line
+	switch name {
+	case "generator", "format":
+		return p.value(name, "any value", new(json.RawMessage))
+	case "backend":
+		return p.value(name, "a string", &r.Backend)
+	case "path":
+		return p.value(name, "a string", &r.Path)
+	case "sample":
+		return p.value(name, "a string", &r.Sample)
+	case "hashes":
+		return p.value(name, "an object of strings", &r.Hashes)
+	case "seed":
+		return p.value(name, "an integer of 32 bits", &r.Seed)
+	case "date":
+		return p.value(name, `a time such as "2026-01-31T12:00:00Z"`, &r.Date)
+	case "options":
+		return p.value(name, "an object", &r.Options)
+	case "steps":
+		return p.each(name, '[', "a list", p.step)
+	case "state":
+		return p.value(name, "a string", &r.State)
+	case "error":
+		return p.value(name, "an object", &r.Error)
+	case "expect":
+		return p.object(name, p.expectation)
+	case "pictures":
+		return p.object(name, p.pictures)
+	}
+	return fmt.Errorf("a replay has no member %.40q; it takes backend, path, sample, hashes, seed, date, options, steps, state, error, expect and pictures", name)
+}
+
+func (p *parser) step() error {
+	const unset = -1 << 31
+	step := Step{Frames: unset, Line: p.line}
+	if err := p.decoder.Decode(&step); err != nil {
+		if bad, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+			err = fmt.Errorf("%s cannot be the %.40s given", strings.TrimSpace("its "+bad.Field), bad.Value)
+		}
+		return fmt.Errorf(`a step is like {"buttons":["NAME"],"frames":30} or {"edit":"CODE"}: %.80s`, strings.TrimPrefix(err.Error(), "json: "))
+	}
+	holdsInput := len(step.Buttons)+len(step.Player2)+len(step.Keys) > 0 || step.Mouse != nil
+	switch {
+	case step.Edit != "" && (holdsInput || step.Frames != unset):
+		return errors.New("a step has an edit or else frames; make it two steps")
+	case len(step.Edit) > MaxEdit:
+		return fmt.Errorf("an edit has at most %d bytes, not %d", MaxEdit, len(step.Edit))
+	case step.Edit != "":
+		step.Frames = 0
+	case step.Frames == unset:
+		return errors.New(`a step needs "frames" or an "edit"`)
+	case step.Frames < 1 || step.Frames > MaxStepFrames:
+		return fmt.Errorf("a step has 1 to %d frames, not %d", MaxStepFrames, step.Frames)
+	case len(step.Keys) > maxKeys:
+		return fmt.Errorf("a step has at most %d keys, not %d", maxKeys, len(step.Keys))
+	}
+	if p.frames += max(step.Frames, 1); p.frames > MaxFrames {
+		return fmt.Errorf("the steps pass %d frames here, the most that a replay holds", MaxFrames)
+	}
+	p.replay.Steps = append(p.replay.Steps, step)
+	return nil
+}
+
+func (p *parser) expectation(expression string) error {
+	if len(p.replay.Expect) == MaxExpected {
+		return fmt.Errorf("expect has at most %d expressions", MaxExpected)
+	}
+	e := Expectation{Expression: expression}
+	err := p.decoder.Decode(&e.Value)
+	p.replay.Expect = append(p.replay.Expect, e)
+	return err
+}
+
+func (p *parser) pictures(first string) error {
+	pictures := &p.replay.Pictures
+	if first != strconv.Itoa(len(*pictures)) {
+		return fmt.Errorf("these pictures start at frame %.20s, but those before them lead up to frame %d", first, len(*pictures))
+	}
+	var words string
+	if err := p.value("a line of pictures", "a string", &words); err != nil {
+		return err
+	}
+	for word := range strings.FieldsSeq(words) {
+		digits, times, repeats := strings.Cut(word, "*")
+		sum, err := strconv.ParseUint(digits, 16, 32)
+		count := 1
+		if err == nil && repeats {
+			count, err = strconv.Atoi(times)
+		}
+		if err != nil || len(digits) != 8 || count < 1 || count > MaxFrames+1-len(*pictures) {
+			return fmt.Errorf("%.40q is no checksum: give 8 hex digits, then *N if N frames share it, for up to %d frames in all", word, MaxFrames)
+		}
+		*pictures = append(*pictures, slices.Repeat([]uint32{uint32(sum)}, count)...)
+	}
+	return nil
+}
+
+func (p *parser) value(name, kind string, into any) error {
+	var text json.RawMessage
+	if p.decoder.Decode(&text) != nil || string(text) == "null" || json.Unmarshal(text, into) != nil {
+		return fmt.Errorf("%s must be %s, not %.40s", name, kind, strings.Join(strings.Fields(string(text)), " "))
+	}
+	return nil
+}
+
+// object lets read take the value of each member.
+func (p *parser) object(name string, read func(key string) error) error {
+	seen := map[string]bool{}
+	return p.each(name, '{', "an object", func() error {
+		token, _ := p.decoder.Token() // the text is valid JSON
+		key, _ := token.(string)
+		if seen[key] {
+			return fmt.Errorf("%s has %.40q twice; keep one", name, key)
+		}
+		seen[key] = true
+		return read(key)
+	})
+}
+
+// each lets read take the items of a list or an object, with the line set to each one's.
+func (p *parser) each(name string, opening json.Delim, kind string, read func() error) error {
+	if token, _ := p.decoder.Token(); token != opening {
+		return fmt.Errorf("%s must be %s", name, kind)
+	}
+	for p.decoder.More() {
+		rest := bytes.TrimLeft(p.text[p.decoder.InputOffset():], ", \t\n")
+		p.moveTo(len(p.text) - len(rest))
+		if err := read(); err != nil {
+			return err
+		}
+	}
+	_, err := p.decoder.Token()
+	return err
+}
+
+func (p *parser) moveTo(offset int) {
+	if offset > p.offset {
+		p.line += bytes.Count(p.text[p.offset:offset], []byte("\n"))
+		p.offset = offset
+	}
+}

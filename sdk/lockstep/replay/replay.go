@@ -1,0 +1,113 @@
+package replay
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+	"fmt"
+	"time"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// Format is the version that is written, and the newest that is read.
+const Format = 1
+
+// Suffix ends the name of a replay file.
+const Suffix = ".replay.json"
+
+// The limits on one replay.
+const (
+	MaxSize       = 64 << 20
+	MaxFrames     = 2_000_000
+	MaxStepFrames = 36_000
+	MaxEdit       = 64 << 10
+	MaxExpected   = 64
+	maxKeys       = 32
+)
+
+// Replay is one file.
+type Replay struct {
+	Backend string
+	// Path leads to the game from the file's folder, with forward slashes. A game that comes with
+	// its engine has a Sample instead.
+	Path   string
+	Sample string
+	// Hashes has the [Hash] of each file that the game read, by its path from the game's folder.
+	Hashes map[string]string
+	Seed   int32
+	Date   time.Time
+	// Options is an object of the engine's own boot arguments, or nil.
+	Options json.RawMessage
+	Steps   []Step
+	// State is the game's at the end, and Error what it had failed with. Either may be empty.
+	State  string
+	Error  json.RawMessage
+	Expect []Expectation
+	// Pictures has the checksum of each frame as it ended, from frame 0. It may stop early.
+	Pictures []uint32
+
+	// lines has the line of each member of a file that was read.
+	lines map[string]int
+}
+
+// Step is frames with one input, or else one edit.
+type Step struct {
+	Buttons []string `json:"buttons,omitempty"`
+	Player2 []string `json:"player2,omitempty"`
+	Mouse   *Mouse   `json:"mouse,omitempty"`
+	Keys    []string `json:"keys,omitempty"`
+	Frames  int      `json:"frames,omitempty"`
+	Edit    string   `json:"edit,omitempty"`
+	// Person marks what was played in the viewer.
+	Person bool `json:"person,omitempty"`
+	// Line is where a file that was read has it.
+	Line int `json:"-"`
+}
+
+// Mouse is a position in the game's pixels, and the buttons held there.
+type Mouse struct {
+	X       int16 `json:"x"`
+	Y       int16 `json:"y"`
+	Buttons uint8 `json:"buttons"`
+}
+
+// Expectation is an expression and the value that it had at the end.
+type Expectation struct {
+	Expression string
+	Value      json.RawMessage
+}
+
+// Frames returns the number of the last frame.
+func (r *Replay) Frames() (total int) {
+	for _, step := range r.Steps {
+		total += step.Frames
+	}
+	return total
+}
+
+// Line returns where a file that was read has a member, or 1.
+func (r *Replay) Line(member string) int { return max(r.lines[member], 1) }
+
+// Error is a fault in a replay file.
+type Error struct {
+	Path    string
+	Line    int
+	Problem string
+}
+
+func (e *Error) Error() string { return fmt.Sprintf("%s:%d: %s", e.Path, e.Line, e.Problem) }
+
+// Hash is the start of a file's SHA-256, whatever its line ends and byte-order mark.
+func Hash(content []byte) string {
+	sum := sha256.Sum256(bytes.TrimRight(plainText(content), "\n"))
+	return hex.EncodeToString(sum[:8])
+}
+
+// plainText returns content with no byte-order mark and with \n for line ends.
+func plainText(content []byte) []byte {
+	content, _, _ = transform.Bytes(unicode.BOMOverride(transform.Nop), content) // it replaces what it cannot decode
+	return bytes.ReplaceAll(bytes.ReplaceAll(content, []byte("\r\n"), []byte("\n")), []byte("\r"), []byte("\n"))
+}

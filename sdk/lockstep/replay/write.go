@@ -1,0 +1,113 @@
+package replay
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+)
+
+// picturesPerLine keeps a line of checksums within an editor's width.
+const picturesPerLine = 10
+
+// Encode returns the file: a step to a line, and the checksums last, out of a reader's way.
+func (r *Replay) Encode() ([]byte, error) {
+	if frames := r.Frames(); frames > MaxFrames {
+		return nil, fmt.Errorf("a replay holds at most %d frames, not %d; save an earlier frame", MaxFrames, frames)
+	}
+	var w writer
+	w.value("generator", "playhead")
+	w.value("format", Format)
+	w.value("backend", r.Backend)
+	if r.Sample != "" {
+		w.value("sample", r.Sample)
+	} else {
+		w.value("path", r.Path)
+	}
+	var hashes, steps, expected []string
+	for _, name := range slices.Sorted(maps.Keys(r.Hashes)) {
+		hashes = append(hashes, w.pair(name, r.Hashes[name]))
+	}
+	w.block("hashes", "{}", hashes)
+	w.value("seed", r.Seed)
+	w.value("date", r.Date)
+	if r.Options != nil {
+		w.value("options", r.Options)
+	}
+	for _, step := range r.Steps {
+		steps = append(steps, w.text(step))
+	}
+	w.block("steps", "[]", steps)
+	if r.State != "" {
+		w.value("state", r.State)
+	}
+	if r.Error != nil {
+		w.indented("error", r.Error)
+	}
+	for _, e := range r.Expect {
+		expected = append(expected, w.pair(e.Expression, e.Value))
+	}
+	w.block("expect", "{}", expected)
+	w.block("pictures", "{}", pictureLines(r.Pictures))
+
+	file := []byte("{\n  " + strings.Join(w.members, ",\n  ") + "\n}\n")
+	if w.err == nil && len(file) > MaxSize {
+		w.err = fmt.Errorf("a replay file holds at most %d MB; save an earlier frame", MaxSize>>20)
+	}
+	return file, w.err
+}
+
+// pictureLines starts each line with its first frame. SUM*N stands for N frames that look the same.
+func pictureLines(pictures []uint32) (lines []string) {
+	for frame := 0; frame < len(pictures); {
+		first, words := frame, []string{}
+		for frame < len(pictures) && len(words) < picturesPerLine {
+			count := 1
+			for frame+count < len(pictures) && pictures[frame+count] == pictures[frame] {
+				count++
+			}
+			word := fmt.Sprintf("%08x", pictures[frame])
+			if count > 1 {
+				word += fmt.Sprint("*", count)
+			}
+			words, frame = append(words, word), frame+count
+		}
+		lines = append(lines, fmt.Sprintf(`"%d": "%s"`, first, strings.Join(words, " ")))
+	}
+	return lines
+}
+
+// writer gathers a file's members, and keeps the first error.
+type writer struct {
+	members []string
+	err     error
+}
+
+func (w *writer) text(value any) string {
+	var text bytes.Buffer
+	encoder := json.NewEncoder(&text)
+	encoder.SetEscapeHTML(false)
+	if err := encoder.Encode(value); w.err == nil {
+		w.err = err
+	}
+	return strings.TrimSuffix(text.String(), "\n")
+}
+
+func (w *writer) pair(key string, value any) string { return w.text(key) + ": " + w.text(value) }
+
+func (w *writer) value(key string, value any) { w.members = append(w.members, w.pair(key, value)) }
+
+func (w *writer) indented(key string, value json.RawMessage) {
+	var text bytes.Buffer
+	_ = json.Indent(&text, []byte(w.text(value)), "  ", "  ") // text has reported any fault
+	w.members = append(w.members, w.text(key)+": "+text.String())
+}
+
+func (w *writer) block(key, brackets string, lines []string) {
+	if len(lines) > 0 {
+		brackets = brackets[:1] + "\n    " + strings.Join(lines, ",\n    ") + "\n  " + brackets[1:]
+	}
+	w.members = append(w.members, w.text(key)+": "+brackets)
+}
