@@ -154,4 +154,3 @@ func (c *Console) goBack(a lua.Args) lua.Value {
 
 // nameOf returns the name of a file or a command, cut at a length that no real one has.
 func nameOf(p8scii []byte) string { return cart.ToUTF8(p8scii[:min(len(p8scii), 256)]) }
-

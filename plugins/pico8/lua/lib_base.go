@@ -194,12 +194,18 @@ func rawget(a Args) Value {
 	if a.At(0).tag() != TypeTable {
 		return a.expected("rawget", 0, TypeTable)
 	}
+	if a.Count() < 2 {
+		return a.badArgument("rawget", "value expected")
+	}
 	return a.Get(a.At(0), a.At(1))
 }
 
 func rawset(a Args) Value {
 	if a.At(0).tag() != TypeTable {
 		return a.expected("rawset", 0, TypeTable)
+	}
+	if a.Count() < 3 {
+		return a.badArgument("rawset", "value expected")
 	}
 	if a.At(1) == Nil {
 		a.raise("table index is nil")
@@ -217,4 +223,9 @@ func rawlen(a Args) Value {
 	return Int(length)
 }
 
-func rawequal(a Args) Value { return Bool(a.At(0) == a.At(1)) }
+func rawequal(a Args) Value {
+	if a.Count() < 2 {
+		return a.badArgument("rawequal", "value expected")
+	}
+	return Bool(a.At(0) == a.At(1))
+}

@@ -171,7 +171,11 @@ func (vm *VM) arithmetic(to uint8, op bytecode.Op, x, y Value) {
 // unary sets a register to op x.
 func (vm *VM) unary(to uint8, op bytecode.Op, x Value) {
 	if handler := vm.metamethod(x, nameNegate+name(op-bytecode.Negate)); handler != Nil {
-		vm.callHandler(vm.returnHere(to, 1), handler, x, x)
+		second := Int(0) // for the operators that PICO-8 added
+		if op == bytecode.Negate || op == bytecode.Length {
+			second = x
+		}
+		vm.callHandler(vm.returnHere(to, 1), handler, x, second)
 		return
 	}
 	result := &vm.registers()[to]

@@ -39,6 +39,9 @@ func (m *meter) Spend(cycles int) { m.system += cycles }
 // was in built-in functions.
 func (m *meter) Cycles() (total, system int) { return max(m.unmetered-m.fuel, 0) + m.system, m.system }
 
+// RestartCycles counts PICO-8's cycles from zero again. The budget runs on.
+func (m *meter) RestartCycles() { m.unmetered, m.system = m.fuel, 0 }
+
 // Unspent returns what is left of the budget of the current or last run.
 func (m *meter) Unspent() int { return m.fuel / cyclesPerInstruction }
 

@@ -45,6 +45,11 @@ function helper.count_equal(length, list, value)
  return count
 end
 
+-- No variable is named in its error.
+function helper.index(key, ...)
+ return (...)[key]
+end
+
 function helper.first_result(f, value)
  return (f(value))
 end

@@ -7,7 +7,7 @@ import (
 // table has an array part for the keys 1..length and a chained scatter table for the rest.
 //
 // Games depend on the order of pairs over number keys, and on the length of a list with holes.
-// Both show Lua 5.2's layout, so the rules for placing, growing and measuring are exactly its rules.
+// Both show Lua 5.2's layout, so the rules for placing, growing and measuring are its rules.
 type table struct {
 	array, length uint32 // in slots
 	nodes, mask   uint32 // in nodes, of which there are mask+1
@@ -150,7 +150,8 @@ func (vm *VM) insert(t *table, key, value Value) {
 }
 
 // rehash sizes a table for its entries and one more key. The array part becomes the largest power
-// of two that is more than half used.
+// of two that is more than half used. Unlike Lua, PICO-8 never shrinks it, though it sizes the hash
+// part as if it had.
 func (vm *VM) rehash(t *table, newKey Value) {
 	var perPower [16]int // the whole keys above one power of two, up to the next
 	total := 0
@@ -178,7 +179,7 @@ func (vm *VM) rehash(t *table, newKey Value) {
 			length, inArray = 1<<power, below
 		}
 	}
-	vm.resize(t, min(length, maxListLength), total-inArray)
+	vm.resize(t, max(min(length, maxListLength), int(t.length)), total-inArray)
 }
 
 func (vm *VM) resize(t *table, length, fields int) {
@@ -190,11 +191,6 @@ func (vm *VM) resize(t *table, length, fields int) {
 	t.length, t.nodes, t.mask, t.lastFree = uint32(length), 0, 0, 0
 	if fields > 0 {
 		vm.allocateNodes(t, fields)
-	}
-	for i := length; i < len(oldArray); i++ {
-		if oldArray[i] != Nil {
-			vm.set(t, Int(i+1), oldArray[i])
-		}
 	}
 	for i := len(oldNodes) - 1; i >= 0; i-- {
 		if n := oldNodes[i]; n.value != Nil {
