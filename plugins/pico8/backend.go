@@ -14,7 +14,9 @@ import (
 const instructions = `PICO-8: pico8_boot a cart ("demo" is bundled), then pico8_step or pico8_play to hold buttons for some frames. ` +
 	`The game is paused between calls, and the same seed and inputs always give the same run. ` +
 	`Give many frames with "until" to stop on an event, "watch" to get variables back, and screenshot:false when you need no picture. ` +
-	`Expressions are Lua and see globals and file-level locals; objects.1.x works too. After editing the cart, pico8_reset.`
+	`Expressions are Lua and see globals and file-level locals; objects.1.x works too. ` +
+	`To debug, ask the past: pico8_why names the line that wrote a value or drew a pixel, pico8_trace and pico8_seek go back. ` +
+	`After editing the cart, pico8_reload replays your inputs and reports what changed.`
 
 // options are the boot arguments that are PICO-8's own.
 type options struct {
@@ -36,6 +38,7 @@ func Engine() lockstep.Engine {
 		Name: "pico8", Instructions: instructions, Noun: "cart",
 		Buttons: console.ButtonNames, Options: options{},
 		Features: lockstep.Expressions | lockstep.Edits | lockstep.RAM |
+			lockstep.Writes | lockstep.Profiles | lockstep.Breakpoints |
 			lockstep.SecondPlayer | lockstep.Mouse | lockstep.Keyboard,
 		MemorySize:  console.MemorySize,
 		Samples:     map[string]lockstep.Sample{"demo": {FileName: "demo.p8", Data: demo.Cart}},

@@ -51,7 +51,9 @@ func consoleInput(input lockstep.Input) console.Input {
 	return held
 }
 
-var states = [...]lockstep.State{console.Ready: lockstep.Ready, console.Ended: lockstep.Ended, console.Failed: lockstep.Failed}
+var states = [...]lockstep.State{
+	console.Ready: lockstep.Ready, console.Paused: lockstep.Break, console.Ended: lockstep.Ended, console.Failed: lockstep.Failed,
+}
 
 func (g *builtin) Status() lockstep.Status {
 	return lockstep.Status{State: states[g.State()], FPS: g.FPS(), Error: gameError(g.Failure()), Details: &g.details}
@@ -87,7 +89,10 @@ func gameError(e *console.Error) *lockstep.GameError {
 	if e == nil {
 		return nil
 	}
-	return &lockstep.GameError{Message: e.Message, File: e.File, Line: e.Line, Source: strings.TrimSpace(e.Source), Stack: e.StackLines()}
+	return &lockstep.GameError{
+		Message: e.Message, File: e.File, Line: e.Line, Source: strings.TrimSpace(e.Source), Stack: e.StackLines(),
+		Unbuilt: e.File != "" && len(e.Stack) == 0,
+	}
 }
 
 // cartOutput sorts what a cart says into the lists of a result.

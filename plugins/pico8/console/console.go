@@ -53,8 +53,13 @@ type Console struct {
 	config   Config
 	output   Output
 	programs map[string]*program // by path: a cache of what Files gives
-	scratch  Snapshot            // for work that must leave no trace
+	first    *program
+	scratch  Snapshot // for work that must leave no trace
 	text     []byte
+
+	// These are nil unless a tool is looking on.
+	watch    *ramWatch
+	debugger *debugger
 }
 
 // machine is the console's state apart from Lua's. Assignment copies it: whatever it points to
@@ -69,6 +74,8 @@ type machine struct {
 	cartState
 	// booting is true until frame 0 ends.
 	booting bool
+	// reason is why the cart is paused.
+	reason string
 }
 
 // cartState is what each start of a cart sets anew.
@@ -101,16 +108,20 @@ func Boot(config Config) (*Console, error) {
 	if c.output == nil {
 		c.output = silence{}
 	}
-	first, err := c.compile(cart.Read(config.Files, config.Path))
-	if err != nil {
+	var err error
+	if c.first, err = c.compile(cart.Read(config.Files, config.Path)); err != nil {
 		return nil, err
 	}
 	c.vm = lua.New(c.library())
 	c.vm.CollectAlways = config.collectAlways
-	c.booting, c.next = true, &launch{program: first}
-	c.runFrame()
-	c.booting = false
+	c.Restart()
 	return c, nil
+}
+
+// Restart forgets all that has happened, and runs frame 0.
+func (c *Console) Restart() {
+	c.machine = machine{booting: true, cartState: cartState{next: &launch{program: c.first}}}
+	c.runFrame()
 }
 
 // State says whether the cart can go on.
@@ -121,6 +132,7 @@ const (
 	Ready State = iota
 	Ended       // it stopped, or ran to its end without an _update or a _draw
 	Failed
+	Paused // inside a frame
 )
 
 // State says whether the cart can go on.
@@ -128,6 +140,8 @@ func (c *Console) State() State {
 	switch {
 	case c.program.failure != nil || c.vm.Status() == lua.Failed:
 		return Failed
+	case c.vm.Status() == lua.Paused:
+		return Paused
 	case c.stopped || c.vm.Status() == lua.Ended:
 		return Ended
 	default:
@@ -178,5 +192,5 @@ func (c *Console) aside(work func()) {
 		c.output, c.vm.Budget = output, c.config.budget
 		c.Restore(&c.scratch)
 	}()
-	work()
+	c.vm.Unseen(work)
 }

@@ -20,6 +20,19 @@ type Error struct {
 	Omitted int
 }
 
+// Place is a line and the calls that led there, as in an [Error].
+type Place struct {
+	cart.Location
+	Stack   []Call
+	Omitted int
+}
+
+// Place returns where the fault is.
+func (e *Error) Place() Place { return Place{e.Location, e.Stack, e.Omitted} }
+
+// StackLines is [Place.StackLines].
+func (e *Error) StackLines() []string { return e.Place().StackLines() }
+
 // Call is one level of a stack.
 type Call struct {
 	Function string // empty when it has no name
@@ -37,11 +50,11 @@ func (e *Error) Error() string {
 }
 
 // StackLines words the stack, a call to a line.
-func (e *Error) StackLines() []string {
+func (p Place) StackLines() []string {
 	lines := []string{}
-	for i, call := range e.Stack {
-		if i == stackEnds && e.Omitted > 0 {
-			lines = append(lines, fmt.Sprintf("(%d more calls)", e.Omitted))
+	for i, call := range p.Stack {
+		if i == stackEnds && p.Omitted > 0 {
+			lines = append(lines, fmt.Sprintf("(%d more calls)", p.Omitted))
 		}
 		lines = append(lines, fmt.Sprintf("%s (%s:%d)", cmp.Or(call.Function, "anonymous function"), call.File, call.Line))
 	}
@@ -61,20 +74,23 @@ func (p *program) explain(err error) *Error {
 	if bad, ok := errors.AsType[*syntax.Error](err); ok {
 		return &Error{Message: "syntax error: " + toUTF8(bad.Message), Location: p.Locate(bad.Line)}
 	}
-	explained := &Error{Message: toUTF8(err.Error())}
-	failure, ok := errors.AsType[*lua.Error](err)
-	if !ok || len(failure.Stack) == 0 {
-		return explained
+	var at Place
+	if failure, ok := errors.AsType[*lua.Error](err); ok {
+		at = p.place(failure.Stack)
 	}
-	explained.Location = p.Locate(failure.Stack[0].Line)
-	for i, call := range failure.Stack {
-		if i < stackEnds || i >= len(failure.Stack)-stackEnds {
-			explained.Stack = append(explained.Stack, Call{toUTF8(call.Function), p.Locate(call.Line)})
+	return &Error{toUTF8(err.Error()), at.Location, at.Stack, at.Omitted}
+}
+
+func (p *program) place(stack []lua.Call) (at Place) {
+	for i, call := range stack {
+		if i < stackEnds || i >= len(stack)-stackEnds {
+			at.Stack = append(at.Stack, Call{toUTF8(call.Function), p.Locate(call.Line)})
+			at.Location = at.Stack[0].Location
 		} else {
-			explained.Omitted++
+			at.Omitted++
 		}
 	}
-	return explained
+	return at
 }
 
 func toUTF8(p8scii string) string { return cart.ToUTF8([]byte(p8scii)) }

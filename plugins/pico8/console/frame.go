@@ -34,18 +34,31 @@ func (c *Console) beginFrame() {
 	c.sound.Advance(c.soundRAM(), ticksPerSecond/c.fps)
 }
 
-// runFrame runs Lua to the end of the frame, through any carts that start on the way.
+// passFrame begins one of PICO-8's frames in the middle of one of ours.
+func (c *Console) passFrame() {
+	c.catchUp()
+	c.vm.RestartCycles()
+	c.beginFrame()
+}
+
+// runFrame runs Lua to a break or to the end of the frame, through any carts that start on the way.
 func (c *Console) runFrame() {
 	for c.vm.Budget = c.config.budget; ; c.vm.Budget = c.vm.Unspent() - startCost {
 		if c.next != nil {
 			c.start(*c.next)
 		}
-		if c.vm.Run() != lua.Suspended || c.next == nil {
+		status := c.vm.Run()
+		for status == lua.Paused && c.debugger != nil && !c.debugger.wantsBreak() {
+			status = c.vm.Run()
+		}
+		if status != lua.Suspended || c.next == nil {
 			break
 		}
 	}
-	c.vm.Budget = c.config.budget
-	c.reportRegisters()
+	if c.vm.Budget = c.config.budget; c.vm.Status() != lua.Paused {
+		c.booting = false
+		c.reportRegisters()
+	}
 }
 
 func (c *Console) frameFunctions() functions {
@@ -76,7 +89,7 @@ func (c *Console) wait(frames int) {
 	for range frames {
 		c.vm.Charge(frameCost)
 		c.Flip(c.fps)
-		c.beginFrame()
+		c.passFrame()
 		before := c.waited
 		if c.waited += ticksPerSecond / c.fps; before < patience && c.waited >= patience {
 			c.unsupported("a minute of waiting in print or yield: only flip() ends a frame")
@@ -114,6 +127,6 @@ func (c *Console) enterMainLoop(a lua.Args) lua.Value {
 		c.undrawn = true
 		return a.Suspend()
 	}
-	c.beginFrame()
+	c.passFrame()
 	return lua.None
 }

@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"errors"
 	"regexp"
-	"strconv"
 	"strings"
 
 	"github.com/playhead-dev/playhead/plugins/pico8/cart"
@@ -30,27 +29,23 @@ func (c *Console) Evaluate(expression string, depth int) (value json.RawMessage,
 
 var dottedPath = regexp.MustCompile(`^[A-Za-z_]\w*(\.(-?\d+|[A-Za-z_]\w*))*$`)
 
+func parsePath(text string) (lua.Path, bool) {
+	path := strings.Split(text, ".")
+	return path, dottedPath.MatchString(text) && !syntax.IsKeyword(path[0])
+}
+
 // followPath reads a path without running any Lua. It reports false when that cannot be done, and
 // leaves it to Lua to call what must be called or to word the error.
-func (c *Console) followPath(path string) (lua.Value, bool) {
-	name, keys, _ := strings.Cut(path, ".")
-	if !dottedPath.MatchString(path) || syntax.IsKeyword(name) {
+func (c *Console) followPath(text string) (lua.Value, bool) {
+	path, ok := parsePath(text)
+	if !ok {
 		return lua.Nil, false
 	}
-	value, ok := c.vm.Lookup(name)
-	for ok && keys != "" {
-		name, keys, _ = strings.Cut(keys, ".")
-		key := c.vm.FindString([]byte(name))
-		if n, err := strconv.Atoi(name); err == nil {
-			key = lua.Int(n)
-		}
-		value, ok = c.vm.Index(value, key)
-	}
-	return value, ok
+	return c.vm.Follow(path)
 }
 
 // Edit runs an expression or statements in the cart, and returns their values. It keeps their effects,
-// unless there is an error or the cart has [Failed].
+// unless there is an error or the cart is [Paused] or has [Failed].
 func (c *Console) Edit(code string) ([]json.RawMessage, error) {
 	c.Save(&c.scratch)
 	text := cart.FromUTF8(code)
@@ -62,7 +57,7 @@ func (c *Console) Edit(code string) ([]json.RawMessage, error) {
 	for i := range encoded {
 		encoded[i] = encode(c.vm, values[i], 1)
 	}
-	if err != nil || c.State() == Failed {
+	if err != nil || c.State() == Failed || c.State() == Paused {
 		c.Restore(&c.scratch)
 	}
 	return encoded, c.explainOwn(err)

@@ -30,7 +30,9 @@ func (c *Console) poke(addr, width int, n fixed.Num) {
 		n >>= 16
 	}
 	for i := range width {
-		c.RAM[c.RAM.Resolve((addr+i)&0xffff)] = byte(n >> (8 * i))
+		stored := c.RAM.Resolve((addr + i) & 0xffff)
+		c.RAM[stored] = byte(n >> (8 * i))
+		c.notePoke(stored, 1)
 	}
 }
 
@@ -60,6 +62,7 @@ func (c *Console) write(addr int, data []byte) {
 	c.vm.Charge(len(data) / 64)
 	if span := c.span(addr, len(data)); span != nil {
 		copy(span, data)
+		c.notePoke(addr&0xffff, len(data))
 		return
 	}
 	c.vm.Charge(len(data) / 2)
@@ -127,7 +130,12 @@ func (c *Console) rnd(a lua.Args) lua.Value {
 	case a.Count() == 0:
 		return lua.Number(c.random().Next(fixed.One))
 	case list.Type() == lua.TypeTable:
-		return a.Get(list, lua.Int(c.random().Index(a.Len(list))+1))
+		// PICO-8 measures the first argument, and indexes the last.
+		key, from := lua.Int(c.random().Index(a.Len(list))+1), a.At(a.Count()-1)
+		if item, ok := a.Index(from, key); ok {
+			return item
+		}
+		return a.Delegate("index", key, from)
 	default:
 		return lua.Number(c.random().Next(a.Num(0)))
 	}

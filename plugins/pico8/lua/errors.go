@@ -123,6 +123,9 @@ func (vm *VM) activations(firstFrame int) func(yield func(activation) bool) {
 
 // currentInstruction is the one that ran last, or the first of a function that was only entered.
 func (vm *VM) currentInstruction() int {
+	if vm.status == Paused {
+		return vm.pausedIn
+	}
 	return max(vm.pc-1, int(vm.closures.items[vm.stack[vm.base].handle()].entry))
 }
 

@@ -54,7 +54,7 @@ func (vm *VM) callOnTop(f Value) ([]Value, error) {
 	vm.memoryLimit = max(MemoryLimit, vm.liveBytes+evalMemory)
 	vm.spread(at, []Value{f})
 	vm.invoke(at, 0, frame{then: returnToHost})
-	vm.run(vm.Budget)
+	vm.runAfresh(vm.Budget)
 	status, failure := vm.status, vm.failure
 	vm.frames, vm.resumes = vm.frames[:vm.floor.frames], vm.resumes[:vm.floor.resumes]
 	before.lastFailed = vm.lastFailed
@@ -65,17 +65,19 @@ func (vm *VM) callOnTop(f Value) ([]Value, error) {
 	return slices.Clone(vm.results), nil
 }
 
-// Local is a variable of a function that has failed.
+// Local is a variable of a function that is paused or has failed.
 type Local struct {
-	Name    string
-	Value   Value
-	storage Value // its cell, or else its value
+	Name  string
+	Value Value
+	// Captured means that it is an outer function's.
+	Captured bool
+	storage  Value // its cell, or else its value
 }
 
 // Locals returns what the innermost of the program's functions can see of its own variables and of
-// those that it captured, innermost first. Only a program that has failed has any.
+// those that it captured, innermost first. Only a program that is paused or has failed has any.
 func (vm *VM) Locals() []Local {
-	if vm.status != Failed {
+	if vm.status != Failed && vm.status != Paused {
 		return nil
 	}
 	for a := range vm.activations(0) {
@@ -87,12 +89,12 @@ func (vm *VM) Locals() []Local {
 		for _, l := range slices.Backward(f.Locals) {
 			if l.Start <= a.pc-f.entry && a.pc-f.entry < l.End {
 				v := vm.stack[a.base+l.Register]
-				locals = append(locals, Local{l.Name, vm.unbox(v), v})
+				locals = append(locals, Local{l.Name, vm.unbox(v), false, v})
 			}
 		}
 		for i, c := range f.Captures {
 			v := vm.capture(vm.stack[a.base], int32(i))
-			locals = append(locals, Local{c.Name, vm.unbox(v), v})
+			locals = append(locals, Local{c.Name, vm.unbox(v), true, v})
 		}
 		return locals
 	}

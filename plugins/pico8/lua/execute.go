@@ -13,13 +13,20 @@ import (
 // the same reason, pc is put away before each Go call and in is not used after one: a value that
 // lives across any call is saved at every instruction.
 func (vm *VM) execute() {
-	code, pc := vm.code, vm.pc
+	code, pc := vm.fetched, vm.pc
 enter:
 	r := vm.registers()
 	for {
 		in := &code[pc]
 		pc++
+	dispatch:
 		switch in.op {
+		case op.Trap:
+			if vm.pc = pc; !vm.trap() {
+				return
+			}
+			in, pc = &vm.code[vm.pc-1], vm.pc
+			goto dispatch
 		case op.Move:
 			r[in.a] = r[in.b]
 			continue
@@ -398,7 +405,7 @@ enter:
 		vm.pc = pc
 
 	declined:
-		vm.step(&code[vm.pc-1], r)
+		vm.step(&vm.code[vm.pc-1], r)
 
 	stepped:
 		if vm.status != running || vm.allowance < 0 || vm.fuel < 0 {

@@ -82,6 +82,7 @@ func (vm *VM) link() {
 		vm.clock = append(vm.clock, u.clock...)
 		vm.functions = append(vm.functions, u.functions...)
 	}
+	vm.placeTraps(code)
 }
 
 // load adds a chunk to the program and returns its function. predeclared gives the static that an

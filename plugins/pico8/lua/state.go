@@ -20,8 +20,9 @@ type control struct {
 	top  int // the end of an open list of values, from the instruction that gave it to the one that takes it
 
 	meter
-	status  Status
-	failure *Error
+	status   Status
+	failure  *Error
+	pausedIn int // the instruction that a paused program is shown in
 
 	globals    Value
 	helpers    Value // the table that preludes and native functions share

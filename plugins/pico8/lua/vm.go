@@ -16,6 +16,7 @@ type Status uint8
 // The statuses.
 const (
 	Suspended Status = iota // it can go on
+	Paused                  // by a [Probe]; it can go on
 	Ended                   // its chunk returned
 	Failed                  // see [VM.Failure]
 
@@ -42,6 +43,7 @@ type Library struct {
 type VM struct {
 	state
 	program
+	probing
 
 	// Budget is how many instructions one Run or Eval may take.
 	Budget int
@@ -119,7 +121,7 @@ func (vm *VM) reset() {
 			continue
 		}
 		vm.start(vm.load(l.Prelude, fromPrelude, func(string) int { return vm.newStatic(vm.helpers) }))
-		if vm.run(DefaultBudget); vm.status != Ended {
+		if vm.runAfresh(DefaultBudget); vm.status != Ended {
 			panic(fmt.Sprintf("lua: prelude: %v", vm.failure))
 		}
 	}
@@ -129,6 +131,8 @@ func (vm *VM) reset() {
 // Boot empties the machine and makes a program ready to run. Each of the program's predeclared
 // locals starts as the global, or else the helper, of its name.
 func (vm *VM) Boot(chunk *bytecode.Chunk) {
+	probes := vm.probes
+	vm.setProbes(nil) // they would be shown the libraries being defined
 	vm.reset()
 	vm.mainUnit = len(vm.units)
 	vm.start(vm.load(chunk, fromProgram, func(name string) int {
@@ -137,6 +141,9 @@ func (vm *VM) Boot(chunk *bytecode.Chunk) {
 		}
 		return vm.newStatic(vm.helper(name))
 	}))
+	for _, p := range probes {
+		vm.Attach(p)
+	}
 }
 
 func (vm *VM) start(f Value) {
@@ -145,17 +152,26 @@ func (vm *VM) start(f Value) {
 	vm.status = Suspended
 }
 
-// Run goes on until the program suspends, ends or fails.
+// Run goes on until the program suspends, pauses, ends or fails. After a pause it is the same run, with
+// what was left of its budget.
 func (vm *VM) Run() Status {
-	if vm.status == Suspended {
-		vm.run(vm.Budget)
+	switch vm.status {
+	case Suspended:
+		vm.runAfresh(vm.Budget)
+	case Paused:
+		vm.resuming = vm.pausedIn == vm.pc && vm.fetched[vm.pc].op == bytecode.Trap
+		vm.run()
 	}
 	return vm.status
 }
 
-func (vm *VM) run(budget int) {
-	vm.status, vm.meter = running, newMeter(budget)
-	for vm.status == running {
+func (vm *VM) runAfresh(budget int) {
+	vm.meter = newMeter(budget)
+	vm.run()
+}
+
+func (vm *VM) run() {
+	for vm.status = running; vm.status == running; {
 		vm.execute()
 		if vm.status == raised {
 			vm.unwind()

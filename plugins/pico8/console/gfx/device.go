@@ -6,7 +6,11 @@ import "image"
 // Call ResetDrawState before the first drawing.
 type Device struct {
 	RAM RAM
+	Hidden
+}
 
+// Hidden is the part of a [Device] that no address reaches.
+type Hidden struct {
 	printer     printer
 	cursor      [4]int // see cursorAt
 	textureBits int    // of fraction in tline's coordinates; 0 is the default

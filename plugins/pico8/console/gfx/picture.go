@@ -1,6 +1,9 @@
 package gfx
 
-import "image/color"
+import (
+	"image"
+	"image/color"
+)
 
 // Palette holds the 16 standard colours, then the 16 that a cart reaches as 128..143.
 var Palette = [32]color.RGBA{
@@ -38,8 +41,12 @@ func (r *RAM) Picture(dst *[Size * Size]uint8) {
 	if r[addrScreenMode] == 1 && r[addrScanlineMode] == scanlinesMasked {
 		r.showMasked(dst)
 	}
-	if mode := r[addrScreenMode] &^ 0x40; mode&^0x87 == 0 && mode&3 != 0 {
-		transform(dst, mode)
+	if mode := r.screenMode(); mode != 0 {
+		src := *dst
+		for i := range dst {
+			x, y := sourceOf(i%Size, i/Size, mode)
+			dst[i] = src[y*Size+x]
+		}
 	}
 }
 
@@ -88,11 +95,30 @@ func (r *RAM) showMasked(picture *[Size * Size]uint8) {
 	}
 }
 
-// transform applies a screen mode. Bits 0 and 1 choose the axes; the others, what is done to them.
-func transform(picture *[Size * Size]uint8, mode byte) {
+// screenMode returns 0 unless the display moves pixels. Bits 0 and 1 choose the axes; the others, what
+// is done to them.
+func (r *RAM) screenMode() byte {
+	if mode := r[addrScreenMode] &^ 0x40; mode&^0x87 == 0 && mode&3 != 0 {
+		return mode
+	}
+	return 0
+}
+
+// SourceOf returns the pixel of the screen that the display shows at a place.
+func (r *RAM) SourceOf(shown image.Point) image.Point {
+	return image.Pt(sourceOf(shown.X, shown.Y, r.screenMode()))
+}
+
+func sourceOf(x, y int, mode byte) (int, int) {
 	const last, stretch, mirror, turn = Size - 1, 0x00, 0x04, 0x84
 	kind := mode &^ 3
-	source := func(v int, chosen bool) int {
+	if kind == turn {
+		for range mode & 3 {
+			x, y = y, last-x
+		}
+		return x, y
+	}
+	along := func(v int, chosen bool) int {
 		switch {
 		case !chosen:
 			return v
@@ -103,17 +129,5 @@ func transform(picture *[Size * Size]uint8, mode byte) {
 		}
 		return last - v
 	}
-	src := *picture
-	for y := range Size {
-		for x := range Size {
-			u, v := source(x, mode&1 != 0), source(y, mode&2 != 0)
-			if kind == turn {
-				u, v = x, y
-				for range mode & 3 {
-					u, v = v, last-u
-				}
-			}
-			picture[y*Size+x] = src[v*Size+u]
-		}
-	}
+	return along(x, mode&1 != 0), along(y, mode&2 != 0)
 }

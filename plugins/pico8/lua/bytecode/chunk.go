@@ -37,6 +37,8 @@ type Instruction struct {
 	// K is a [*syntax.Keyword], a [*syntax.Number], a [*syntax.String], or nil.
 	K    syntax.Expr
 	Line int
+	// OpensLine means that it is the first of its line in its function.
+	OpensLine bool
 	// Keys are those of a NewTable whose fields all have plain names.
 	Keys []string
 	// Cycles is its cost to PICO-8's own CPU.

@@ -21,6 +21,7 @@ type compiler struct {
 	registers map[*syntax.Variable]uint8
 	captures  map[*syntax.Variable]int
 	labels    map[*syntax.Label]*label
+	opened    map[int]bool // the lines that have an instruction
 	loopExit  *label
 	line      int
 	// Registers below held belong to variables; those from there up to free are temporaries.
@@ -37,14 +38,17 @@ func (u *unit) compile(tree *syntax.Function, outer *compiler) int {
 		function:  &Function{Name: tree.Name, Line: tree.Line, Params: len(tree.Params), IsVararg: tree.IsVararg},
 		registers: map[*syntax.Variable]uint8{},
 		captures:  map[*syntax.Variable]int{},
+		opened:    map[int]bool{},
 		labels:    map[*syntax.Label]*label{},
 	}
 	u.chunk.Functions = append(u.chunk.Functions, c.function)
 	c.reserve(1) // the function itself
 	c.scoped(func() {
+		c.opened[tree.Line] = true // nor is the head, whatever binding the parameters takes
 		c.bind(c.reserve(len(tree.Params)), tree.Params...)
+		delete(c.opened, tree.Line)
 		c.statements(tree.Body)
-		c.line = tree.EndLine
+		c.line, c.opened[tree.EndLine] = tree.EndLine, true // a bare end is no line of code
 		c.emit(Instruction{Op: Return})
 	})
 	return index
@@ -56,6 +60,9 @@ func (c *compiler) emit(instruction Instruction) {
 		instruction.Line = c.line
 	}
 	instruction.Cycles = cyclesOf(instruction)
+	if instruction.OpensLine = instruction.Line > 0 && !c.opened[instruction.Line]; instruction.OpensLine {
+		c.opened[instruction.Line] = true
+	}
 	c.function.Code = append(c.function.Code, instruction)
 }
 

@@ -98,6 +98,8 @@ const (
 	Call     // the count C of values from A = A(the count B of values after A)
 	TailCall // return A(the count B of values after A)
 	Return   // return the count B of values from A
+
+	Trap // never compiled: a machine puts it in place of an instruction to look at
 )
 
 // Open is the count of values that is only known at run time: all that the instruction before gave.

@@ -1,0 +1,154 @@
+package console
+
+import (
+	"context"
+
+	"github.com/playhead-dev/playhead/plugins/pico8/cart"
+	"github.com/playhead-dev/playhead/plugins/pico8/lua"
+	"github.com/playhead-dev/playhead/plugins/pico8/lua/bytecode"
+)
+
+// Profile is where PICO-8's CPU would have spent its time. A cost of 1 is all of one frame's.
+type Profile struct {
+	Functions []*FunctionCost
+	Lines     map[cart.Location]*LineCost
+}
+
+// FunctionCost is the cost of a function's own lines, and that with all that it calls.
+type FunctionCost struct {
+	Name string
+	cart.Location
+	Calls       int
+	Self, Total float64
+
+	// open counts its calls in progress, so that recursion is not counted twice.
+	open int
+}
+
+// LineCost is how often a line ran, and its cost with that of the library functions that it calls.
+type LineCost struct {
+	Runs int
+	Cost float64
+}
+
+// profiler sees every instruction.
+type profiler struct {
+	*Console
+	Profile
+	functions map[*bytecode.Function]*FunctionCost
+	sites     []profiledSite // by PC
+	// current is the last of the cart's own instructions: the library's work is laid to it.
+	current *profiledSite
+	// system is the machine's count of system cycles when that was last taken up.
+	system int
+	// calls mirrors the machine's stack, and clock is the cost so far.
+	calls []profiledCall
+	clock float64
+}
+
+type profiledSite struct {
+	cycles             int
+	opensLine, isEntry bool
+	line               *LineCost
+	function           *FunctionCost
+}
+
+type profiledCall struct {
+	function *FunctionCost
+	depth    int
+	began    float64
+}
+
+// Profile counts the cost of the code that runs from now on.
+func (c *Console) Profile(ctx context.Context) (stop func() Profile) {
+	p := &profiler{Console: c, functions: map[*bytecode.Function]*FunctionCost{}}
+	p.Profile.Lines = map[cart.Location]*LineCost{}
+	check := c.deadline(ctx)
+	detach := c.attach(&lua.Probe{
+		Begin: func() {
+			p.leave(0)
+			_, p.system = c.vm.Cycles()
+		},
+		Selects: p.selects,
+		Before: func(s lua.Site) bool {
+			check()
+			p.count(s)
+			return true
+		},
+	})
+	return func() Profile {
+		detach()
+		p.takeUpSystem()
+		p.leave(0)
+		return p.Profile
+	}
+}
+
+func (p *profiler) selects(s lua.Site) bool {
+	in, f := s.Instruction(), s.Function()
+	site := profiledSite{cycles: in.Cycles, opensLine: in.OpensLine, isEntry: s.IsEntry()}
+	if f != nil && in.Line > 0 {
+		if p.functions[f] == nil {
+			p.functions[f] = &FunctionCost{Name: p.program.functionName(f), Location: p.program.Locate(f.Line)}
+			p.Functions = append(p.Functions, p.functions[f])
+		}
+		at := p.program.Locate(in.Line)
+		if p.Profile.Lines[at] == nil {
+			p.Profile.Lines[at] = &LineCost{}
+		}
+		site.function, site.line = p.functions[f], p.Profile.Lines[at]
+	}
+	p.sites = append(p.sites[:s.PC], site)
+	return true
+}
+
+func (p *profiler) count(s lua.Site) {
+	p.takeUpSystem()
+	site, depth := &p.sites[s.PC], p.vm.Depth()
+	if site.isEntry {
+		p.leave(depth - 1) // a tail call takes the place of its caller
+	}
+	p.leave(depth)
+	if site.function != nil {
+		p.current = site
+		// A coroutine that is resumed comes back in the middle of its calls.
+		if last := len(p.calls) - 1; last < 0 || p.calls[last].depth < depth {
+			p.calls = append(p.calls, profiledCall{site.function, depth, p.clock})
+			site.function.open++
+		}
+		if site.isEntry {
+			site.function.Calls++
+		}
+		if site.opensLine {
+			site.line.Runs++
+		}
+	}
+	p.add(site.cycles + s.CallCycles())
+}
+
+// takeUpSystem adds what the built-in functions have spent. The count starts again with each frame.
+func (p *profiler) takeUpSystem() {
+	_, system := p.vm.Cycles()
+	p.add(max(system-p.system, 0))
+	p.system = system
+}
+
+func (p *profiler) add(cycles int) {
+	if site := p.current; site != nil {
+		cost := float64(cycles*p.fps) / cyclesPerSecond
+		site.line.Cost += cost
+		site.function.Self += cost
+		p.clock += cost
+	}
+}
+
+// leave ends the calls that are deeper than depth.
+func (p *profiler) leave(depth int) {
+	for last := len(p.calls) - 1; last >= 0 && p.calls[last].depth > depth; last-- {
+		call := p.calls[last]
+		if call.function.open--; call.function.open == 0 {
+			call.function.Total += p.clock - call.began
+		}
+		p.calls = p.calls[:last]
+	}
+}

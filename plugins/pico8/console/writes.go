@@ -1,0 +1,79 @@
+package console
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"strings"
+
+	"github.com/playhead-dev/playhead/plugins/pico8/lua"
+)
+
+// Write is one write to something that is watched.
+type Write struct {
+	Old, New json.RawMessage
+	// IsChange is false when the value is the one that was there.
+	IsChange bool
+	// Call is the built-in function that wrote, with its arguments, if one did.
+	Call string
+
+	program *program
+	stack   []lua.Call
+}
+
+// Place returns where in the cart it was made.
+func (w Write) Place() Place { return w.program.place(w.stack) }
+
+func (c *Console) newWrite(old, now json.RawMessage, isChange bool, function string, args []lua.Value) Write {
+	write := Write{Old: old, New: now, IsChange: isChange, program: c.program, stack: c.vm.Stack()}
+	if function != "" {
+		write.Call = c.describeCall(function, args)
+	}
+	return write
+}
+
+func (c *Console) describeCall(function string, args []lua.Value) string {
+	const mostArgs, longest = 12, 120
+	var shown []string
+	for _, arg := range args[:min(len(args), mostArgs)] {
+		text := string(encode(c.vm, arg, 0))
+		if arg == lua.Nil {
+			text = "nil"
+		} else if arg.Type() >= lua.TypeTable {
+			text = string(c.vm.AppendString(nil, arg))
+		}
+		shown = append(shown, fmt.Sprintf("%.*s", longest, text))
+	}
+	if len(args) > mostArgs {
+		shown = append(shown, "...")
+	}
+	return function + "(" + strings.Join(shown, ", ") + ")"
+}
+
+// WatchPath reports the writes to a dotted path. See [lua.VM.WatchPath].
+func (c *Console) WatchPath(ctx context.Context, path string, wrote func(Write)) (stop func(), err error) {
+	probe, err := c.pathProbe(path, wrote)
+	if err != nil {
+		return nil, err
+	}
+	check, before := c.deadline(ctx), probe.Before
+	probe.Before = func(s lua.Site) bool {
+		check()
+		return before(s)
+	}
+	return c.attach(probe), nil
+}
+
+func (c *Console) pathProbe(text string, wrote func(Write)) (*lua.Probe, error) {
+	path, ok := parsePath(strings.NewReplacer("[", ".", "]", "").Replace(text))
+	if !ok {
+		return nil, fmt.Errorf("%.80q is not a dotted path, such as player.x or objects.1.hp", text)
+	}
+	var old json.RawMessage // as text, since the value itself may be collected
+	begin := func(v lua.Value) { old = encode(c.vm, v, 0) }
+	return c.vm.WatchPath(path, begin, func(w lua.PathWrite) {
+		write := c.newWrite(old, encode(c.vm, w.Value, 0), w.IsChange, w.Native, w.Args)
+		old = write.New
+		wrote(write)
+	}), nil
+}
