@@ -38,11 +38,15 @@ type tab struct {
 	// Guarded by board.mu. watching has the function that stops each watch; only the reader replaces it.
 	watching map[string]func()
 	notices  []update
+	answers  []update
+	// acts counts the answers, and the actions that have yet to give one.
+	acts int
 }
 
 // command is a message from the page.
 type command struct {
 	Type      string          `json:"type"`
+	ID        int             `json:"id"`
 	Session   string          `json:"session"`
 	Sessions  []string        `json:"sessions"`
 	Action    string          `json:"action"`
@@ -82,7 +86,7 @@ func (t *tab) read(ctx context.Context) error {
 			return err
 		}
 		if err := t.obey(ctx, c); err != nil {
-			t.notify(err.Error())
+			t.tell(update{Type: "notice", ID: c.ID, Text: err.Error()})
 		}
 	}
 }
@@ -91,6 +95,8 @@ func (t *tab) obey(ctx context.Context, c command) error {
 	switch {
 	case c.Type == "watch":
 		t.watch(c.Sessions)
+	case c.Type == "act" && c.Action == pluginpb.ActionTimeline: // part of watching
+		return t.act(ctx, c)
 	case !t.hasControl:
 		return errors.New("control needs the viewer's link, which playhead_status gives")
 	case c.Type == "take_over":
@@ -126,41 +132,13 @@ func (t *tab) watch(ids []string) {
 	}
 }
 
-// offering returns the tile of a session, if that offers an action. The caller holds the board's lock.
-func (b *board) offering(id, action string) (*tile, error) {
-	found := b.find(id)
-	if found == nil {
-		return nil, fmt.Errorf("there is no open session %q", id)
-	}
-	if !slices.Contains(found.open.GetOpen().Actions, action) {
-		return nil, fmt.Errorf("session %s does not offer %q", id, action)
-	}
-	return found, nil
-}
-
-func (t *tab) act(ctx context.Context, c command) error {
-	if c.Action == pluginpb.ActionTakeOver || c.Action == pluginpb.ActionInput {
-		return fmt.Errorf("%s is a command of its own", c.Action)
-	}
-	t.board.mu.Lock()
-	target, err := t.board.offering(c.Session, c.Action)
-	t.board.mu.Unlock()
-	if err != nil {
-		return err
-	}
-	go func() {
-		if result := t.host.Act(ctx, target.backend, target.id, c.Action, c.Arguments); result.IsError {
-			t.notify(result.Text)
-		}
-	}()
-	return nil
-}
-
 // notify tells the person why something did not happen.
-func (t *tab) notify(text string) {
+func (t *tab) notify(text string) { t.tell(update{Type: "notice", Text: text}) }
+
+func (t *tab) tell(notice update) {
 	t.board.change(func() {
 		if len(t.notices) < mostNotices {
-			t.notices = append(t.notices, update{Type: "notice", Text: text})
+			t.notices = append(t.notices, notice)
 		}
 	})
 }
@@ -190,7 +168,8 @@ func (t *tab) write(ctx context.Context) error {
 func (t *tab) sendNews() (later <-chan time.Time, err error) {
 	t.board.mu.Lock()
 	updates, frames := t.tileNews()
-	updates, t.notices = append(updates, t.notices...), nil
+	updates = slices.Concat(updates, t.notices, t.answers)
+	t.notices, t.answers, t.acts = nil, nil, t.acts-len(t.answers)
 	switch wait := time.Until(t.historyDue); {
 	case !t.lacksHistory():
 	case wait > 0:

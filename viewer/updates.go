@@ -22,6 +22,8 @@ type update struct {
 	Calls   []call     `json:"calls,omitempty"`
 	Lines   []logLine  `json:"lines,omitempty"`
 	Missed  int        `json:"missed,omitempty"`
+	ID      int        `json:"id,omitempty"`
+	Failed  bool       `json:"failed,omitempty"`
 }
 
 // wireEvent is a plugin's event in protobuf's own JSON form.

@@ -3,12 +3,13 @@ package lockstep
 import (
 	"context"
 
+	"github.com/playhead-dev/playhead/sdk/pluginpb"
 	"github.com/playhead-dev/playhead/sdk/tool"
 )
 
 // The actions with which a viewer moves through a session's past and asks about it.
 const (
-	actionTimeline = "timeline"
+	actionTimeline = pluginpb.ActionTimeline
 	actionSeek     = "seek"
 	actionExplain  = "explain"
 )

@@ -31,6 +31,8 @@ const (
 	ActionInput = "input"
 	// ActionReleaseInput lifts a live app's input gate.
 	ActionReleaseInput = "release_input"
+	// ActionTimeline outlines a session's branches. Anyone who may watch may call it.
+	ActionTimeline = "timeline"
 
 	// DefaultChunk is the chunk of a Watch that gives none.
 	DefaultChunk = 15

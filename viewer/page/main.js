@@ -1,4 +1,5 @@
 /** @import {Frame, Update} from "./protocol.js" */
+import { Actions } from "./actions.js";
 import { callEntry } from "./calls.js";
 import { find } from "./dom.js";
 import { Feed } from "./feed.js";
@@ -11,8 +12,10 @@ const link = readLink();
 const send = connect(link.token, receive, (why) => {
   showConnection(why);
   wall.disconnect();
+  actions.disconnect();
 });
-const wall = new Wall(send);
+const actions = new Actions(send);
+const wall = new Wall(send, actions);
 const calls = new Feed(find(document, "#calls"), 250);
 const log = new Feed(find(document, "#log"), 500);
 offerThemes();
@@ -53,7 +56,11 @@ function receive(news) {
       log.add([...(news.missed ? [gapEntry(news.missed)] : []), ...news.lines.map(logEntry)]);
       break;
     case "notice":
-      showNotice(news.text);
+      if (news.id) actions.settle({ type: "answer", id: news.id, text: news.text, failed: true });
+      else showNotice(news.text);
+      break;
+    case "answer":
+      actions.settle(news);
       break;
   }
 }

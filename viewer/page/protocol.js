@@ -29,6 +29,13 @@
 
 /** @typedef {{session: string, time: number, text: string}} LogLine */
 
+/**
+ * The results of the actions timeline, seek and explain.
+ * @typedef {{branch: number, parent?: number, from: number, to: number, person: {from: number, to: number}[]}} Branch
+ * @typedef {{frame: number, branch: number, branches: Branch[]}} Outline
+ * @typedef {{frame: number, file?: string, line?: number, source?: string, stack: string[], call?: string, edit?: string}} Write
+ */
+
 /** @typedef {"" | "you" | "other"} Driver Who has taken over. */
 
 /**
@@ -40,7 +47,9 @@
  *   | {type: "closed", session: string}
  *   | {type: "calls", calls: Call[]}
  *   | {type: "log", lines: LogLine[], missed?: number}
- *   | {type: "notice", text: string}} Update
+ *   | {type: "notice", text: string, id?: number}
+ *   | Answer} Update A notice has an id when it refuses an action.
+ * @typedef {{type: "answer", id: number, text?: string, failed?: boolean}} Answer
  * @typedef {{type: "frame", session: string, frame: number, png: Blob}} Frame
  */
 
@@ -50,7 +59,7 @@
  *   | {type: "take_over", session: string}
  *   | {type: "input", arguments: Held}
  *   | {type: "hand_back"}
- *   | {type: "act", session: string, action: string, arguments?: object}} Command
+ *   | {type: "act", id: number, session: string, action: string, arguments?: object}} Command
  * @typedef {(command: Command) => void} Send
  */
 

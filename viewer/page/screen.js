@@ -51,6 +51,15 @@ export class Screen {
     mark.style.top = `${(100 * (pointer.y + 0.5)) / this.canvas.height}%`;
   }
 
+  /** @param {{x: number, y: number} | null} pixel */
+  markPixel(pixel) {
+    const mark = find(this.stage, ".mark");
+    mark.hidden = !pixel;
+    if (!pixel) return;
+    const [across, down] = [100 / this.canvas.width, 100 / this.canvas.height];
+    Object.assign(mark.style, { left: `${pixel.x * across}%`, top: `${pixel.y * down}%`, width: `${across}%`, height: `${down}%` });
+  }
+
   /**
    * Returns the game's pixel under a pointer, or the nearest.
    * @param {MouseEvent} event

@@ -54,3 +54,8 @@ export function offerThemes() {
     localStorage.setItem("theme", root.theme);
   };
 }
+
+/** @param {Error} error of an action */
+export function showFailure(error) {
+  showNotice(error.message);
+}

@@ -1,16 +1,19 @@
+/** @import {Act} from "./actions.js" */
 /** @import {Call, Driver, Open, Send, SessionEvent, Status} from "./protocol.js" */
 import { describeBindings } from "./bindings.js";
 import { Controls } from "./controls.js";
 import { find, make } from "./dom.js";
+import { Explainer } from "./explainer.js";
 import { GateRow } from "./gate.js";
 import { Pad } from "./pad.js";
 import { plotFrameTimes } from "./plot.js";
 import { Screen } from "./screen.js";
-import { controlNeedsLink } from "./shell.js";
+import { Scrubber } from "./scrubber.js";
+import { controlNeedsLink, showFailure } from "./shell.js";
 
 const figureFormat = new Intl.NumberFormat("en", { maximumFractionDigits: 1 });
 
-/** @typedef {{id: string, backend: string, open: Open, hasControl: boolean, send: Send}} Session */
+/** @typedef {{id: string, backend: string, open: Open, hasControl: boolean, send: Send, act: Act}} Session */
 
 /** One session on the page. */
 export class Tile {
@@ -18,6 +21,8 @@ export class Tile {
   #session;
   #pad;
   #gate;
+  #scrubber;
+  #explainer;
   /** @type {Status} */
   #status = { frame: "0", state: "", error: "" };
   /** @type {Driver} */
@@ -29,7 +34,7 @@ export class Tile {
 
   /** @param {Session} session */
   constructor(session) {
-    const { id, backend, open, hasControl, send } = session;
+    const { id, backend, open, hasControl, send, act } = session;
     const template = /** @type {HTMLTemplateElement} */ (find(document, "template#tile"));
     this.root = find(document.importNode(template.content, true), ".tile");
     this.#session = session;
@@ -42,8 +47,12 @@ export class Tile {
 
     this.screen = new Screen(this.#part(".stage"), (frame) => this.#showFrameNumber(frame));
     this.#pad = new Pad(this.#part(".pad"), open);
-    const release = () => send({ type: "act", session: id, action: "release_input" });
+    const release = () => act("release_input").catch(showFailure);
     this.#gate = new GateRow(this.#part(".gate"), hasControl && open.actions.includes("release_input") ? release : null);
+    this.#scrubber = open.actions.includes("timeline") ? new Scrubber(this.#part(".scrubber"), act) : null;
+    this.#explainer = new Explainer(this.#part(".explainer"), this.screen, act);
+    this.screen.canvas.onclick = (event) => this.#explains() && this.#explainer.show(this.screen.pixelAt(event));
+    this.#part(".explain").onclick = () => this.#explainer.open();
     this.#part(".enlarge").onclick = () => this.onEnlarge();
     this.#part(".stage").ondblclick = () => this.#driver === "you" || this.onEnlarge();
     this.#part(".take-over").onclick = () => (this.#driver === "you" ? send({ type: "hand_back" }) : this.takeOver());
@@ -86,6 +95,7 @@ export class Tile {
   setDriver(driver) {
     const hadFocus = document.activeElement === this.screen.stage;
     this.#driver = driver;
+    if (driver) this.#explainer.close();
     this.#controls?.stop();
     this.#controls = driver === "you" ? new Controls(this.#session.open, this.screen, this.#pad, this.#session.send) : null;
     this.#showState();
@@ -113,6 +123,7 @@ export class Tile {
   /** @param {Status} status */
   #showStatus(status) {
     this.#status = status;
+    this.#scrubber?.refresh();
     // A film runs behind the game, and the number belongs with the picture.
     if (!this.screen.hasPicture) this.#showFrameNumber(Number(status.frame));
     const [headline, ...details] = status.error.split("\n");
@@ -144,6 +155,9 @@ export class Tile {
     this.root.dataset.driver = this.#driver;
     Object.assign(this.#part(".state"), { textContent: label }).dataset.state = look;
     this.#part(".hint").hidden = !isMine;
+    this.#scrubber?.setObstacle(this.#session.hasControl ? this.#driver && "A person is playing." : controlNeedsLink);
+    this.root.classList.toggle("explains", this.#explains());
+    this.#part(".explain").hidden = !this.#explains();
     Object.assign(this.#part(".take-over"), {
       hidden: !this.#session.open.actions.includes("take_over"),
       textContent: isMine ? "Hand back" : "Take over",
@@ -161,6 +175,11 @@ export class Tile {
     if (this.#session.open.live) return ["live", label || "Live"];
     if (state && state !== "ready") return ["", label];
     return this.#runningCalls.size > 0 ? ["busy", "Running"] : ["", "Paused"];
+  }
+
+  #explains() {
+    const { hasControl, open } = this.#session;
+    return hasControl && !this.#driver && open.actions.includes("explain");
   }
 
   /** Says why this tab cannot take over, if it cannot. */

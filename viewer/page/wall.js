@@ -1,3 +1,4 @@
+/** @import {Actions} from "./actions.js" */
 /** @import {Open, Send} from "./protocol.js" */
 import { find } from "./dom.js";
 import { Tile } from "./tile.js";
@@ -13,6 +14,7 @@ export class Wall {
   #inView = new Set();
   #hasControl = false;
   #send;
+  #actions;
   #observer = new IntersectionObserver((changes) => {
     for (const { target, intersectionRatio } of changes) {
       if (intersectionRatio >= leastInView) this.#inView.add(target);
@@ -21,8 +23,12 @@ export class Wall {
     this.#watch();
   }, { threshold: leastInView });
 
-  /** @param {Send} send */
-  constructor(send) {
+  /**
+   * @param {Send} send
+   * @param {Actions} actions
+   */
+  constructor(send, actions) {
+    this.#actions = actions;
     this.#send = send;
     document.addEventListener("visibilitychange", () => this.#watch());
   }
@@ -48,7 +54,7 @@ export class Wall {
    * @param {Open} open
    */
   open(id, backend, open) {
-    const tile = new Tile({ id, backend, open, hasControl: this.#hasControl, send: this.#send });
+    const tile = new Tile({ id, backend, open, hasControl: this.#hasControl, send: this.#send, act: this.#actions.of(id) });
     tile.onEnlarge = () => this.enlarge(tile.isEnlarged ? null : tile);
     this.tiles.set(id, tile);
     // The newest is the one that the agent is working on.
