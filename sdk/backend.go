@@ -27,6 +27,10 @@ type Backend struct {
 const (
 	// ActionOpen takes {"path"}, opens a session for a person, and returns {"session_id"}.
 	ActionOpen = pluginpb.ActionOpen
+	// ActionTest runs a replay file for playhead test. See package lockstep/replay.
+	ActionTest = pluginpb.ActionTest
+	// ActionExport takes {"kind"}, "replay" or "gif", and returns {"name"} with that file.
+	ActionExport = pluginpb.ActionExport
 	// ActionReleaseInput lifts the gate of [Emitter.ShowGate].
 	ActionReleaseInput = pluginpb.ActionReleaseInput
 )

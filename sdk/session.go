@@ -3,6 +3,7 @@ package sdk
 import (
 	"context"
 	"fmt"
+	"log/slog"
 	"sync"
 
 	"github.com/playhead-dev/playhead/sdk/pluginpb"
@@ -115,22 +116,36 @@ func (s *Session[T]) Close(ctx context.Context) error {
 
 func (s *Session[T]) close(ctx context.Context, why CloseReason) error {
 	return s.Do(ctx, func() error {
+		closed := &pluginpb.Closed{}
 		defer func() {
 			s.registry.remove(s.ID)
 			s.mode.watched.Store(false)
 			close(s.closed)
 			// The host keeps the sessions of an exiting plugin, to restore them.
 			if why != Exiting {
-				closed := &pluginpb.Closed{}
-				if why == Abandoned {
-					closed.Reason = "its client was silent for a day"
-				}
 				s.send(&pluginpb.Event{Kind: &pluginpb.Event_Closed{Closed: closed}})
 			}
 		}()
+		if why == Abandoned {
+			closed.Reason = validText("its client was silent for a day" + s.keep(ctx))
+		}
 		if release := s.registry.config.Close; release != nil {
 			release(s, why)
 		}
 		return nil
 	})
+}
+
+// keep returns what became of an abandoned session, as the end of a sentence.
+func (s *Session[T]) keep(ctx context.Context) string {
+	if s.registry.config.Keep == nil {
+		return ""
+	}
+	path, err := s.registry.config.Keep(ctx, s)
+	if err != nil {
+		slog.Warn("an abandoned session could not be saved", "session", s.ID, "error", err)
+		return fmt.Sprintf(", and it could not be saved (%v)", err)
+	}
+	slog.Info("an abandoned session was saved", "session", s.ID, "path", path)
+	return ", and it is saved as " + path
 }

@@ -24,6 +24,9 @@ type SessionConfig[T any] struct {
 	Restore func(ctx context.Context, s *Session[T], entries [][]byte) (T, error)
 	// Watch runs when someone starts to watch: the time to show the frame.
 	Watch func(s *Session[T])
+	// Keep saves an [Abandoned] session before it is closed, and returns the
+	// file, for its client to be told if it comes back.
+	Keep func(ctx context.Context, s *Session[T]) (path string, err error)
 	// Close releases what the state holds. Nothing runs on the session after it.
 	Close func(s *Session[T], why CloseReason)
 	// TakeOver lets a person play. It gets each change of what they hold, in

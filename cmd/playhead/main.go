@@ -20,6 +20,7 @@ type commandLine struct {
 	Demo    demoCmd    `cmd:"" help:"Play the bundled games through a real MCP client, and print each call."`
 	Run     runCmd     `cmd:"" help:"Run a cart without MCP, and print its printh lines."`
 	Play    playCmd    `cmd:"" help:"Play a cart yourself, in the viewer."`
+	Test    testCmd    `cmd:"" help:"Run replay files as tests. Exits 0 if all pass, 1 if one fails, 2 if one could not run."`
 	Doctor  doctorCmd  `cmd:"" help:"Tell what was found (plugins, PICO-8, apps, ports), and what to do about what was not."`
 	Version versionCmd `cmd:"" help:"Print the version."`
 	Builtin builtinCmd `cmd:"" hidden:""`
@@ -29,7 +30,7 @@ func main() {
 	ignoreEmptyViewerVariables()
 	var line commandLine
 	command := kong.Parse(&line, kong.Name("playhead"),
-		kong.Description("An MCP server that lets an agent play and debug games."))
+		kong.Description("An MCP server that lets an agent play and debug games."), kong.Exit(exit))
 
 	ctx := context.Background()
 	// A plugin leaves its signals to the SDK.
@@ -40,6 +41,14 @@ func main() {
 	}
 	command.BindTo(ctx, (*context.Context)(nil))
 	command.FatalIfErrorf(command.Run(&line.hostFlags))
+}
+
+// exit gives a wrong command line the usual code, not kong's own.
+func exit(code int) {
+	if kongUsage := 80; code == kongUsage {
+		code = exitCouldNotRun
+	}
+	os.Exit(code)
 }
 
 type versionCmd struct{}

@@ -22,6 +22,7 @@ func New(engine Engine) *Backend {
 		Opener:   engine.Name + "_boot",
 		Restore:  b.restore,
 		Watch:    func(s *sdk.Session[*session]) { attached(s).showAll() },
+		Keep:     func(ctx context.Context, s *sdk.Session[*session]) (string, error) { return attached(s).keep(ctx) },
 		Close:    func(s *sdk.Session[*session], _ sdk.CloseReason) { s.State.close() },
 		TakeOver: takeOver,
 	})
@@ -40,6 +41,7 @@ func (b *Backend) Plugin(own ...*tool.Tool) *sdk.Backend {
 		{0, b.resetTool}, {0, b.shutdownTool}, {0, b.sessionsTool}, {0, b.bootCheckTool},
 		{Edits, b.evalTool},
 		{0, b.seekTool}, {Expressions, b.traceTool}, {Writes, b.whyTool}, {Breakpoints, b.debugTool}, {Profiles, b.profileTool}, {0, b.reloadTool},
+		{0, b.saveTool},
 	} {
 		if b.engine.has(t.needs) {
 			tools = append(tools, t.declare())
@@ -47,7 +49,7 @@ func (b *Backend) Plugin(own ...*tool.Tool) *sdk.Backend {
 	}
 	return &sdk.Backend{
 		Name: b.engine.Name, Instructions: b.engine.Instructions, Tools: append(tools, own...), Sessions: b.sessions,
-		Actions: append(b.pastActions(), b.openAction()),
+		Actions: append(b.pastActions(), b.openAction(), b.exportAction(), b.testAction()),
 	}
 }
 

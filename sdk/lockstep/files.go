@@ -6,8 +6,11 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"path/filepath"
 	"sync"
 	"time"
+
+	"github.com/playhead-dev/playhead/sdk/lockstep/replay"
 )
 
 // MaxFileSize is the size of the largest file that a game reads, unless its engine has a Disk.
@@ -94,6 +97,28 @@ func (f *Files) changedOnDisk() bool {
 		}
 	}
 	return false
+}
+
+// hashes returns the hash of each file that was read, by its path from a folder.
+func (f *Files) hashes(folder string) map[string]string {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	hashes := map[string]string{}
+	for path, read := range f.byPath {
+		if read.Problem == "" {
+			hashes[pathFrom(folder, path)] = replay.Hash(read.Data)
+		}
+	}
+	return hashes
+}
+
+// pathFrom returns the way from a folder to a file, with forward slashes. Where there is none, as to
+// another drive, that is the file's whole path.
+func pathFrom(folder, path string) string {
+	if relative, err := filepath.Rel(folder, path); err == nil {
+		path = relative
+	}
+	return filepath.ToSlash(path)
 }
 
 func (f *Files) add(read *file) {

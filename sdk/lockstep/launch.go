@@ -1,7 +1,9 @@
 package lockstep
 
 import (
+	"bytes"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
@@ -19,8 +21,11 @@ type gameArgs struct {
 	Options any    `json:",inline"`
 }
 
-func (e *Engine) gameRefinements() []tool.Refinement {
-	help := "a file"
+func (e *Engine) gameRefinements(takesReplays bool) []tool.Refinement {
+	help := fmt.Sprintf("a %s file", e.Noun)
+	if takesReplays {
+		help = fmt.Sprintf("a %s or a replay file", e.Noun)
+	}
 	for _, name := range slices.Sorted(maps.Keys(e.Samples)) {
 		help += fmt.Sprintf(", or %q", name)
 	}
@@ -46,21 +51,43 @@ func (e *Engine) newLaunch(call *tool.Call, args gameArgs, seed int) (launch Lau
 }
 
 // defaultOptions returns the engine's boot arguments as they are when a caller gives none.
-func (e *Engine) defaultOptions() (options any, err error) {
-	if e.Options == nil {
-		return nil, nil
+func (e *Engine) defaultOptions() (any, error) { return e.parseOptions(nil) }
+
+// parseOptions checks the engine's boot arguments as a tool would, and fills in their defaults.
+func (e *Engine) parseOptions(given map[string]json.RawMessage) (options any, err error) {
+	var refinements []tool.Refinement
+	if e.Options != nil {
+		refinements = append(refinements, tool.Inline(e.Options))
 	}
+	arguments, _ := json.Marshal(given) // it came from JSON
 	type args struct {
 		Options any `json:",inline"`
 	}
-	result := tool.New(tool.Spec{Name: "options"}, func(_ context.Context, _ *tool.Call, a args) (*tool.Result, error) {
+	result := tool.New(tool.Spec{Name: e.Name + "_boot"}, func(_ context.Context, _ *tool.Call, a args) (*tool.Result, error) {
 		options = a.Options
 		return &tool.Result{}, nil
-	}, tool.Inline(e.Options)).Run(context.Background(), &tool.Call{}, nil)
+	}, refinements...).Run(context.Background(), &tool.Call{}, arguments)
 	if result.IsError {
 		return nil, errors.New(result.Text)
 	}
 	return options, nil
+}
+
+// chosenOptions returns those of some boot arguments, a struct or JSON, that are not at their defaults.
+func (e *Engine) chosenOptions(options any) map[string]json.RawMessage {
+	members := func(options any) (byName map[string]json.RawMessage) {
+		text, _ := json.Marshal(options)  // it came from JSON
+		_ = json.Unmarshal(text, &byName) // an object, or null
+		return byName
+	}
+	defaults, _ := e.defaultOptions() // without them, every argument counts as chosen
+	chosen, usual := map[string]json.RawMessage{}, members(defaults)
+	for name, value := range members(options) {
+		if !bytes.Equal(value, usual[name]) {
+			chosen[name] = value
+		}
+	}
+	return chosen
 }
 
 // Open boots a game outside any session, with the default options. say gets each line of its output

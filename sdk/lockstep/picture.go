@@ -16,7 +16,9 @@ import (
 )
 
 // checksum is the CRC-32 of a picture as RGB bytes, row by row.
-func checksum(picture image.Image) string {
+func checksum(picture image.Image) string { return fmt.Sprintf("%08x", crcOf(picture)) }
+
+func crcOf(picture image.Image) uint32 {
 	bounds := picture.Bounds()
 	row, sum := make([]byte, 3*bounds.Dx()), uint32(0)
 	fill := rgbRows(picture)
@@ -24,7 +26,7 @@ func checksum(picture image.Image) string {
 		fill(row, y)
 		sum = crc32.Update(sum, crc32.IEEETable, row)
 	}
-	return fmt.Sprintf("%08x", sum)
+	return sum
 }
 
 // rgbRows returns a function that writes one row of a picture as RGB bytes.

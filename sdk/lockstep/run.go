@@ -19,6 +19,13 @@ type run struct {
 	snapshotDue int
 	// isFork means that the timeline and the snapshots are another run's.
 	isFork bool
+	// failedEdit is the first edit that could not be played again, if any.
+	failedEdit *failedEdit
+}
+
+type failedEdit struct {
+	moment
+	cause error
 }
 
 // startRun boots a game, at the start of a timeline.

@@ -1,11 +1,13 @@
 package lockstep
 
 import (
+	"cmp"
 	"context"
 	"math/rand/v2"
 	"path/filepath"
 
 	"github.com/playhead-dev/playhead/sdk"
+	"github.com/playhead-dev/playhead/sdk/lockstep/replay"
 	"github.com/playhead-dev/playhead/sdk/tool"
 )
 
@@ -27,11 +29,11 @@ func (b *Backend) start(launch Launch) (*run, error) {
 }
 
 // answerBoot is answer for a session that has just booted.
-func (s *session) answerBoot(picture pictureArgs) (*tool.Result, error) {
+func (s *session) answerBoot(picture pictureArgs, more ...member) (*tool.Result, error) {
 	s.publish()
 	extra := object{{"seed", s.launch.Seed}}
 	extra.splice(s.game.Status().Details)
-	return s.answer(reply{pictureArgs: picture, extra: extra})
+	return s.answer(reply{pictureArgs: picture, extra: append(extra, more...)})
 }
 
 func (b *Backend) bootTool() *tool.Tool {
@@ -43,14 +45,11 @@ func (b *Backend) bootTool() *tool.Tool {
 	return declare(b.engine, tool.Spec{
 		Name:        "boot",
 		Description: "Start a GAME in a new session, paused at frame 0.",
-		Doc:         "Returns the status, with `seed`. A GAME with an error in its code still opens a session, so that `TOOL_reset` can try it again.",
+		Doc: "Returns the status, with `seed`. A GAME with an error in its code still opens a session, so that `TOOL_reset` can try it again. " +
+			"A [replay file](replays.md) opens at its last frame, with all its history, and adds `replay: {changed_files, differences}`.",
 	}, func(ctx context.Context, call *tool.Call, a args) (*tool.Result, error) {
-		seed := rand.IntN(chosenSeeds)
-		if a.Seed != nil {
-			seed = int(*a.Seed)
-		}
-		return b.open(ctx, call, a.gameArgs, seed, a.pictureArgs)
-	}, b.engine.gameRefinements()...)
+		return b.open(ctx, call, a.gameArgs, a.Seed, a.pictureArgs)
+	}, b.engine.gameRefinements(true)...)
 }
 
 // openAction boots a game for a person, with the default options.
@@ -63,28 +62,34 @@ func (b *Backend) openAction() *tool.Tool {
 		if err != nil {
 			return nil, err
 		}
-		return b.open(ctx, call, gameArgs{a.Path, options}, rand.IntN(chosenSeeds), pictureArgs{})
+		return b.open(ctx, call, gameArgs{a.Path, options}, nil, pictureArgs{})
 	})
 }
 
-// open boots a game in a new session.
-func (b *Backend) open(ctx context.Context, call *tool.Call, args gameArgs, seed int, picture pictureArgs) (*tool.Result, error) {
-	r, err := b.boot(call, args, seed)
+// open boots a game or a replay in a new session.
+func (b *Backend) open(ctx context.Context, call *tool.Call, args gameArgs, seed *int32, picture pictureArgs) (_ *tool.Result, err error) {
+	var r *run
+	var more object
+	if replay.IsName(args.Path) {
+		r, more, err = b.bootReplay(ctx, call, args, seed)
+	} else {
+		r, err = b.boot(call, args, int(*cmp.Or(seed, new(rand.Int32N(chosenSeeds)))))
+	}
 	if err != nil {
 		return nil, err
 	}
 	s := &session{run: r}
-	s.summary.Store(&summary{r.launch.Path, 0, r.game.Status().State})
+	s.summary.Store(&summary{r.launch.Path, r.now.frame, r.game.Status().State})
 	open, err := b.sessions.Open(call, sdk.SessionInfo{
 		Title: filepath.Base(r.launch.Path), Buttons: b.engine.Buttons, Keyboard: b.engine.has(Keyboard), Pointer: b.engine.has(Mouse),
-		Actions: pastActionsOf(r.game),
+		Actions: append(pastActionsOf(r.game), sdk.ActionExport),
 	}, s)
 	if err != nil {
 		r.close()
 		return nil, err
 	}
 	// The session is open now, so the caller must learn its id even if the time is up.
-	return b.do(context.WithoutCancel(ctx), call, open.ID, func(s *session) (*tool.Result, error) { return s.answerBoot(picture) })
+	return b.do(context.WithoutCancel(ctx), call, open.ID, func(s *session) (*tool.Result, error) { return s.answerBoot(picture, more...) })
 }
 
 func (b *Backend) resetTool() *tool.Tool {
@@ -146,5 +151,5 @@ func (b *Backend) bootCheckTool() *tool.Tool {
 			return tool.Failure(result)
 		}
 		return tool.JSON(result)
-	}, b.engine.gameRefinements()...)
+	}, b.engine.gameRefinements(false)...)
 }

@@ -1,6 +1,7 @@
 package lockstep
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 )
@@ -67,6 +68,7 @@ func (r *run) redo(s span) {
 		r.game.Step(s.Input)
 	} else if editor, ok := r.game.(Editor); ok {
 		if _, err := editor.Edit(s.Edit); err != nil { // only in a game that has been edited since
+			r.failedEdit = cmp.Or(r.failedEdit, &failedEdit{r.now, err})
 			r.output.Note("warnings", fmt.Sprintf("the edit at frame %d now fails: %v", r.now.frame, err))
 		}
 	}

@@ -25,6 +25,10 @@ const (
 	ActionAbandon = "abandon"
 	// ActionOpen opens a session of the game at a path, for a person.
 	ActionOpen = "open"
+	// ActionTest runs a replay file.
+	ActionTest = "test"
+	// ActionExport returns a session as a file.
+	ActionExport = "export"
 	// ActionTakeOver gives a person the controls until it is cancelled.
 	ActionTakeOver = "take_over"
 	// ActionInput says what that person holds.

@@ -13,7 +13,7 @@ import (
 type Result struct {
 	// Text is one compact JSON object or, for a refusal, one line.
 	Text string
-	// Images are PNG files.
+	// Images are PNG files. An action may return a file of any kind here.
 	Images [][]byte
 	// IsError marks a refusal or a failure.
 	IsError bool

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"slices"
@@ -20,7 +21,10 @@ func Read(path string) (*Replay, error) {
 	}
 	content, err := os.ReadFile(path)
 	if failed, ok := errors.AsType[*fs.PathError](err); ok {
-		return nil, fmt.Errorf("%s: %w", path, failed.Err)
+		err = failed.Err
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	return Parse(path, content)
 }
@@ -49,13 +53,15 @@ func (p *parser) parse() error {
 	var head struct{ Format json.Number }
 	if bad, ok := errors.AsType[*json.SyntaxError](json.Unmarshal(p.text, &head)); ok {
 		p.moveTo(min(int(bad.Offset), len(bytes.TrimRight(p.text, " \t\n"))) - 1)
-		if int(bad.Offset) >= len(p.text) && strings.Contains(bad.Error(), "end of JSON") {
+		if err := json.NewDecoder(bytes.NewReader(p.text)).Decode(&head); errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
 			return errors.New("the replay is cut off here; restore the file, or save it again")
 		}
 		return fmt.Errorf("this is not valid JSON: %w", bad)
 	}
 	switch format, _ := head.Format.Float64(); {
 	case format > Format:
+		before, _, _ := bytes.Cut(p.text, []byte(`"format"`))
+		p.moveTo(len(before))
 		return fmt.Errorf("this replay has format %s, and this Playhead reads up to format %d; install a newer one", head.Format, Format)
 	case format != Format:
 		return fmt.Errorf(`this is not a replay file, which is an object with "format": %d`, Format)
@@ -103,7 +109,11 @@ func (p *parser) member(name string) error {
 	case "steps":
 		return p.each(name, '[', "a list", p.step)
 	case "state":
-		return p.value(name, "a string", &r.State)
+		err := p.value(name, "a string", &r.State)
+		if err == nil && !slices.Contains([]string{"ready", "ended", "error"}, r.State) {
+			err = fmt.Errorf("state must be ready, ended or error, not %.40q", r.State)
+		}
+		return err
 	case "error":
 		return p.value(name, "an object", &r.Error)
 	case "expect":
@@ -135,6 +145,8 @@ func (p *parser) step() error {
 		return errors.New(`a step needs "frames" or an "edit"`)
 	case step.Frames < 1 || step.Frames > MaxStepFrames:
 		return fmt.Errorf("a step has 1 to %d frames, not %d", MaxStepFrames, step.Frames)
+	case step.Mouse != nil && (step.Mouse.Buttons < 0 || step.Mouse.Buttons > maxMouseButtons):
+		return fmt.Errorf("the mouse's buttons are 0 to %d, not %d", maxMouseButtons, step.Mouse.Buttons)
 	case len(step.Keys) > maxKeys:
 		return fmt.Errorf("a step has at most %d keys, not %d", maxKeys, len(step.Keys))
 	}
@@ -149,7 +161,7 @@ func (p *parser) expectation(expression string) error {
 	if len(p.replay.Expect) == MaxExpected {
 		return fmt.Errorf("expect has at most %d expressions", MaxExpected)
 	}
-	e := Expectation{Expression: expression}
+	e := Expectation{Expression: expression, Line: p.line}
 	err := p.decoder.Decode(&e.Value)
 	p.replay.Expect = append(p.replay.Expect, e)
 	return err

@@ -6,6 +6,7 @@ import (
 	"encoding/hex"
 	"encoding/json"
 	"fmt"
+	"regexp"
 	"time"
 
 	"golang.org/x/text/encoding/unicode"
@@ -18,29 +19,36 @@ const Format = 1
 // Suffix ends the name of a replay file.
 const Suffix = ".replay.json"
 
+// IsName reports whether a path is named as a replay is. That includes what a browser makes of a
+// second download: "game.replay (1).json".
+func IsName(path string) bool { return names.MatchString(path) }
+
+var names = regexp.MustCompile(`(?i)\.replay( ?\(\d+\))?\.json$`)
+
 // The limits on one replay.
 const (
-	MaxSize       = 64 << 20
-	MaxFrames     = 2_000_000
-	MaxStepFrames = 36_000
-	MaxEdit       = 64 << 10
-	MaxExpected   = 64
-	maxKeys       = 32
+	MaxSize         = 64 << 20
+	MaxFrames       = 2_000_000
+	MaxStepFrames   = 36_000
+	MaxEdit         = 64 << 10
+	MaxExpected     = 64
+	maxKeys         = 32
+	maxMouseButtons = 7
 )
 
 // Replay is one file.
 type Replay struct {
 	Backend string
-	// Path leads to the game from the file's folder, with forward slashes. A game that comes with
-	// its engine has a Sample instead.
+	// Path leads to the game from the file's folder, with forward slashes, or is absolute. A game
+	// that comes with its engine has a Sample instead.
 	Path   string
 	Sample string
 	// Hashes has the [Hash] of each file that the game read, by its path from the game's folder.
 	Hashes map[string]string
 	Seed   int32
 	Date   time.Time
-	// Options is an object of the engine's own boot arguments, or nil.
-	Options json.RawMessage
+	// Options are the engine's own boot arguments.
+	Options map[string]json.RawMessage
 	Steps   []Step
 	// State is the game's at the end, and Error what it had failed with. Either may be empty.
 	State  string
@@ -69,15 +77,17 @@ type Step struct {
 
 // Mouse is a position in the game's pixels, and the buttons held there.
 type Mouse struct {
-	X       int16 `json:"x"`
-	Y       int16 `json:"y"`
-	Buttons uint8 `json:"buttons"`
+	X       int `json:"x"`
+	Y       int `json:"y"`
+	Buttons int `json:"buttons"`
 }
 
 // Expectation is an expression and the value that it had at the end.
 type Expectation struct {
 	Expression string
 	Value      json.RawMessage
+	// Line is where a file that was read has it.
+	Line int
 }
 
 // Frames returns the number of the last frame.

@@ -33,7 +33,7 @@ func (r *Replay) Encode() ([]byte, error) {
 	w.block("hashes", "{}", hashes)
 	w.value("seed", r.Seed)
 	w.value("date", r.Date)
-	if r.Options != nil {
+	if len(r.Options) > 0 {
 		w.value("options", r.Options)
 	}
 	for _, step := range r.Steps {

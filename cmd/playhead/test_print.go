@@ -1,0 +1,158 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"strings"
+	"sync"
+	"time"
+	"unicode"
+
+	"github.com/mattn/go-isatty"
+)
+
+// outcomePrinter prints each outcome as it comes. On a terminal, a last line tells how far the run is.
+// It is safe for concurrent use.
+type outcomePrinter struct {
+	out   *os.File
+	began time.Time
+	// ticks is nil unless out is a terminal.
+	ticks *time.Timer
+
+	mu          sync.Mutex
+	done, total int
+}
+
+const progressPeriod = time.Second
+
+func newOutcomePrinter(out *os.File, total int) *outcomePrinter {
+	p := &outcomePrinter{out: out, began: time.Now(), total: total}
+	if isatty.IsTerminal(out.Fd()) {
+		p.mu.Lock()
+		defer p.mu.Unlock()
+		p.ticks = time.AfterFunc(0, func() {
+			p.mu.Lock()
+			defer p.mu.Unlock()
+			p.showProgress()
+		})
+	}
+	return p
+}
+
+func (p *outcomePrinter) print(o *outcome) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.done++
+	p.clearProgress()
+	fmt.Fprintf(p.out, "%-7s %s", o.word(), printable(o.path))
+	if o.problem == nil {
+		fmt.Fprintf(p.out, "  %d frames, %.2fs", o.Frames, o.took.Seconds())
+	}
+	fmt.Fprintln(p.out)
+	for line := range strings.Lines(o.details()) {
+		fmt.Fprint(p.out, "    ", line)
+	}
+	p.showProgress()
+}
+
+func (p *outcomePrinter) close() {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.clearProgress()
+	p.ticks = nil
+}
+
+func (p *outcomePrinter) progress() string {
+	return fmt.Sprintf("%d of %d replays, %.0fs", p.done, p.total, time.Since(p.began).Seconds())
+}
+
+func (p *outcomePrinter) showProgress() {
+	if p.ticks != nil {
+		fmt.Fprint(p.out, "\r", p.progress())
+		p.ticks.Reset(progressPeriod)
+	}
+}
+
+// clearProgress uses spaces, which every terminal knows. The line never gets shorter.
+func (p *outcomePrinter) clearProgress() {
+	if p.ticks != nil {
+		fmt.Fprint(p.out, "\r", strings.Repeat(" ", len(p.progress())), "\r")
+	}
+}
+
+func (o *outcome) word() string {
+	switch {
+	case o.problem != nil:
+		return "ERROR"
+	case o.failed():
+		return "FAIL"
+	case o.Updated:
+		return "updated"
+	default:
+		return "ok"
+	}
+}
+
+// details returns whole lines that say what went wrong, if anything did.
+func (o *outcome) details() string {
+	var text strings.Builder
+	if o.problem != nil {
+		fmt.Fprintln(&text, o.problem)
+	}
+	for _, d := range o.Differences {
+		fmt.Fprintf(&text, "%s:%d: frame %d: %s: want %s, got %s\n", o.path, d.Line, d.Frame, d.What, d.Want, d.Got)
+		for line := range strings.Lines(d.Error) {
+			fmt.Fprintln(&text, " ", strings.TrimSuffix(line, "\n"))
+		}
+	}
+	if o.failed() && len(o.ChangedFiles) > 0 {
+		fmt.Fprintln(&text, "changed since it was saved:", strings.Join(o.ChangedFiles, ", "))
+	}
+	if o.Picture != "" {
+		fmt.Fprintln(&text, "picture:", fromHere(o.Picture))
+	} else if o.Unwritten != "" {
+		fmt.Fprintln(&text, "no picture:", o.Unwritten)
+	}
+	return printable(text.String())
+}
+
+// printable keeps a game's own text from steering the terminal.
+func printable(text string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsControl(r) && r != '\n' && r != '\t' {
+			return unicode.ReplacementChar
+		}
+		return r
+	}, text)
+}
+
+type tally struct{ passed, updated, failed, notRun int }
+
+func tallyOf(outcomes []outcome) (t tally) {
+	for _, o := range outcomes {
+		switch {
+		case o.problem != nil:
+			t.notRun++
+		case o.failed():
+			t.failed++
+		case o.Updated:
+			t.updated++
+		default:
+			t.passed++
+		}
+	}
+	return t
+}
+
+func (t tally) String() string {
+	text := fmt.Sprint(t.passed, " passed")
+	for _, part := range []struct {
+		count int
+		words string
+	}{{t.updated, "updated"}, {t.failed, "failed"}, {t.notRun, "could not run"}} {
+		if part.count > 0 {
+			text += fmt.Sprintf(", %d %s", part.count, part.words)
+		}
+	}
+	return text
+}
