@@ -172,3 +172,14 @@ func (g *Game) keepCartData() {
 		g.wire.peek(addrCartData, g.storage.cartData[g.dataID])
 	}
 }
+
+// savedDataHook catches a use before cartdata, for which PICO-8 would end the process.
+func savedDataHook(function string) func(*Game, list) {
+	return func(g *Game, args list) {
+		if g.dataID != "" {
+			g.pass(function, args)
+		} else if failure := g.withStack(function + " called before cartdata()"); g.wire.err == nil {
+			g.fail(failure)
+		}
+	}
+}

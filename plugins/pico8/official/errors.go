@@ -30,14 +30,19 @@ func atoi(digits string) int {
 
 // explainRuntimeError words an error that ended the cart's coroutine.
 func (g *Game) explainRuntimeError(thread, message value) *console.Error {
+	return g.withStack(position.ReplaceAllString(cart.ToUTF8(g.wire.bytesOf(message)), ""), thread.operand())
+}
+
+// withStack returns an error at the place where a coroutine stands, by default the running one.
+func (g *Game) withStack(message string, thread ...operand) *console.Error {
 	w := g.wire
 	levels := func(args ...operand) [][]string {
 		return tracedLevel.FindAllStringSubmatch(cart.ToUTF8(w.bytesOf(w.ask("trace", args...).at(0))), -1)
 	}
-	failure := &console.Error{Message: position.ReplaceAllString(cart.ToUTF8(w.bytesOf(message)), "")}
+	failure := &console.Error{Message: message}
 	// PICO-8 puts lines of its own first. The harness, which is line 1, tells how many.
 	if harness := levels(); len(harness) > 0 {
-		for _, level := range levels(thread.operand()) {
+		for _, level := range levels(thread...) {
 			g.program.addCall(failure, level[2], atoi(level[1])-atoi(harness[0][1])+1)
 		}
 	}
@@ -73,13 +78,18 @@ func (g *Game) lastWords(wasKilled bool) (before, fatal []string, exit string) {
 	return before, nil, exit
 }
 
+// lastHeading finds where PICO-8's error starts. That of a misused function has no heading, only
+// a line and then the stack.
 func lastHeading(lines []string) int {
+	bare := -1
 	for i, line := range slices.Backward(lines) {
 		if fatalHeading.MatchString(line) {
 			return i
+		} else if bare < 0 && i+1 < len(lines) && fatalLevel.MatchString(lines[i+1]) && !fatalLevel.MatchString(line) {
+			bare = i
 		}
 	}
-	return -1
+	return bare
 }
 
 // explainNoStart is for a process that never reached the harness.
@@ -139,8 +149,10 @@ func (p *program) explainFatal(lines []string) *console.Error {
 	}
 	failure := &console.Error{}
 	var words []string
-	for _, line := range lines[1:] {
-		if level := fatalLevel.FindStringSubmatch(line); level != nil {
+	for i, line := range lines {
+		if i == 0 && kind != "" {
+			continue
+		} else if level := fatalLevel.FindStringSubmatch(line); level != nil {
 			p.addCall(failure, level[1], p.lineInTab(level[2], level[3]))
 		} else {
 			words = append(words, line)

@@ -33,7 +33,7 @@ func TestCartsRunAsOnTheBuiltinConsole(t *testing.T) {
 	}
 	for name, code := range map[string]string{
 		"own names": `local btn,flip=btn,flip printh(rnd()) local say=printh
-			printh,serial,unpack,next,type,tostr,chr,peek4,poke4,rawget,select,max=nil
+			serial,unpack,next,type,tostr,peek4,poke4,rawget,select,max=nil
 			local function _update() say(btn(1) and t() or btn(2,1)) end`,
 		"memory is left alone": `for a=0x4300,0x5eff do poke(a,a) end for a=0x5f80,0x5fff do poke(a,a) end
 			function _draw() memcpy(0x6000,0x4300,0x1c00) memcpy(0x7c00,0x5f80,128) end`,
@@ -50,6 +50,9 @@ func TestCartsRunAsOnTheBuiltinConsole(t *testing.T) {
 		"serial is ours":   `function _update() printh(serial(0x804,0x4300,4)) end`,
 	} {
 		paths[name] = writeCart(t, code)
+	}
+	if os.Getenv(BinaryVariable) == "" { // around the web player, serial is itself made of these
+		paths["own printh and chr"] = writeCart(t, `local say=printh printh,chr=nil function _update() say(btn(1)) end`)
 	}
 	paths["other carts"] = writeCart(t, "#include lib.lua",
 		"lib.lua", `cartdata"both" dset(0,7) reload(0x8000,0,2,"next") cstore(1,0x8000,1,"next") printh((load"nothing"))
@@ -121,6 +124,23 @@ func TestValuesAreAsOnTheBuiltinConsole(t *testing.T) {
 	}
 }
 
+// The lines are those that PICO-8 0.2.7 shows.
+func TestLastWordsNameTheUsersLine(t *testing.T) {
+	path := writeCart(t, "n=0\n-->8\nfunction f()\n g()\nend")
+	read, _ := cart.Read(cart.Disk(filepath.Dir(path)), path)
+	for printed, want := range map[string]string{
+		"runtime error line 2 tab 1| g()|attempt to call global 'g' (a ni|l value)|in f line 2 (tab 1)|at line 2 (tab 0)": "game.p8:7: attempt to call global 'g' (a nil value)",
+		"cart data id: bad char|in f line 2 (tab 1)|at line 2 (tab 0)":                                                    "game.p8:7: cart data id: bad char",
+	} {
+		lines := strings.Split("the cart's own|"+printed, "|")
+		if at := lastHeading(lines); at != 1 {
+			t.Errorf("%q starts at line %d", printed, at)
+		} else if got := (&program{Cart: read}).explainFatal(lines[at:]); got.Error() != want || len(got.Stack) != 2 {
+			t.Errorf("%q gives %v with the stack %v", printed, got, got.Stack)
+		}
+	}
+}
+
 func TestErrorsNameTheUsersLine(t *testing.T) {
 	for name, c := range map[string]struct {
 		lib, want  string
@@ -128,7 +148,7 @@ func TestErrorsNameTheUsersLine(t *testing.T) {
 	}{
 		"runtime":   {"function f()\n return n.x.y\nend", "lib.lua:2: attempt to index global 'n' (a number value)", true},
 		"assert":    {"function f()\n\n assert(false,'no')\nend", "lib.lua:3: no", true},
-		"fatal":     {"-->8\nfunction f()\n dget(0)\nend", "lib.lua:3: dget called before cartdata()", false},
+		"no saves":  {"-->8\nfunction f()\n dget(0)\nend", "lib.lua:3: dget called before cartdata()", true},
 		"syntax":    {"function f()\n x=)\nend", "lib.lua:2: syntax error: unexpected symbol near ')'", false},
 		"unclosed":  {"\nfunction f()", "lib.lua:2: syntax error: unclosed 'function'", false},
 		"inclusion": {"#include gone.lua", "lib.lua:1: cannot include gone.lua", false},

@@ -40,6 +40,7 @@ func hooks() []hook {
 		{"extcmd", (*Game).extcmd}, {"serial", (*Game).serial},
 		{"run", (*Game).run}, {"load", (*Game).load},
 		{"reload", (*Game).reload}, {"cstore", (*Game).cstore}, {"cartdata", (*Game).cartdata},
+		{"dget", savedDataHook("dget")}, {"dset", savedDataHook("dset")},
 	}
 }
 
@@ -51,7 +52,7 @@ var (
 	greeted = strings.Fields("registers _ENV rawget chr time show hook lookup")
 	// borrowed are the other functions that are called from here.
 	borrowed = strings.Fields(`select rawset rawequal rawlen getmetatable setmetatable ord tonum costatus trace cls srand
-		peek peek2 peek4 poke2 flip _set_fps stat reset serial run reload cstore cartdata`)
+		peek peek2 peek4 poke2 flip _set_fps stat reset serial run reload cstore cartdata dget dset`)
 	buttonFunctions = [...]string{"btn", "btnp"}
 )
 
