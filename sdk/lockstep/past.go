@@ -2,6 +2,7 @@ package lockstep
 
 import (
 	"context"
+	"math"
 
 	"github.com/playhead-dev/playhead/sdk/tool"
 )
@@ -27,17 +28,37 @@ func (t *timeline) frames(a rangeArgs) (from, to int, err error) {
 // which is marked incomplete if the time ran out.
 func (b *Backend) askPast(ctx context.Context, call *tool.Call, id string, ask func(s *session, fork *run, result *object) error) (*tool.Result, error) {
 	return b.do(ctx, call, id, func(s *session) (*tool.Result, error) {
-		fork, err := s.fork()
+		fork, err := s.borrowFork()
 		if err != nil {
 			return nil, err
 		}
-		defer fork.close()
+		defer s.returnFork(fork)
 		var result object
 		if err := result.note(ask(s, fork, &result)); err != nil {
 			return nil, err
 		}
 		return tool.JSON(result)
 	})
+}
+
+// borrowFork returns a fork that must travel before anything else. Booting one can cost more than the
+// question does, so the last is kept.
+func (r *run) borrowFork() (*run, error) {
+	if r.spare == nil {
+		return r.fork()
+	}
+	f := r.newFork()
+	f.game, f.output, r.spare = r.spare.game, r.spare.output, nil
+	f.now.at = math.MaxInt // on the way to nowhere: what it last played may have been taken back since
+	return f, nil
+}
+
+func (r *run) returnFork(f *run) {
+	if _, ok := f.game.(Saver); ok {
+		r.spare = f
+	} else {
+		f.close()
+	}
 }
 
 // examine is replay for a game that is being looked into, and so may pause when ctx ends.

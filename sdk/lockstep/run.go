@@ -19,6 +19,8 @@ type run struct {
 	snapshotDue int
 	// isFork means that the timeline and the snapshots are another run's.
 	isFork bool
+	// spare is nil, or a fork that is not in use.
+	spare *run
 	// failedEdit is the first edit that could not be played again, if any.
 	failedEdit *failedEdit
 }
@@ -59,6 +61,9 @@ func (r *run) newFork() *run {
 func (r *run) close() {
 	if !r.isFork {
 		r.shelf.forget(func(keptSnapshot) bool { return true })
+	}
+	if r.spare != nil {
+		r.spare.close()
 	}
 	r.game.Close()
 }

@@ -8,10 +8,11 @@ import (
 )
 
 const (
-	// snapshotBudget is the bytes of snapshots that a process keeps, over all of its sessions.
-	snapshotBudget = 96 << 20
+	// snapshotBudget is the bytes of snapshots that a process keeps, over all of its sessions. The
+	// collector lets the heap grow to twice that.
+	snapshotBudget = 72 << 20
 	// leastSpacing is the frames from one snapshot to the next, while they fit the budget.
-	leastSpacing = 120
+	leastSpacing = 100
 	// bytesPerFrame spaces out large snapshots, so that taking them stays a small part of stepping.
 	bytesPerFrame = 4 << 10
 )

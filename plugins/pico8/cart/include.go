@@ -92,7 +92,7 @@ func (l *linker) add(file string, code source) {
 	if code.text == "" {
 		return
 	}
-	l.cart.spans = append(l.cart.spans, span{code, file, l.lines + 1})
+	l.cart.spans = append(l.cart.spans, newSpan(code, file, l.lines+1))
 	text := strings.TrimSuffix(code.text, "\n")
 	l.cart.Code = append(appendP8SCII(l.cart.Code, text), '\n')
 	l.lines += strings.Count(text, "\n") + 1

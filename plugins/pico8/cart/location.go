@@ -30,9 +30,14 @@ type source struct {
 
 // span is a source that is part of a cart's code.
 type span struct {
-	source
-	file     string
-	codeLine int // where it starts in Cart.Code
+	file      string
+	firstLine int
+	lines     []string
+	codeLine  int // where it starts in Cart.Code
+}
+
+func newSpan(s source, file string, codeLine int) span {
+	return span{file, s.firstLine, strings.Split(strings.TrimSuffix(s.text, "\n"), "\n"), codeLine}
 }
 
 // Locate returns where a line of Code, counted from 1, came from. A line past
@@ -43,13 +48,8 @@ func (c *Cart) Locate(line int) Location {
 	}
 	after := sort.Search(len(c.spans), func(i int) bool { return c.spans[i].codeLine > line })
 	span := c.spans[max(after-1, 0)]
-	index, found := -1, ""
-	for found = range strings.Lines(span.text) {
-		if index++; span.codeLine+index >= line {
-			break
-		}
-	}
-	return locationOf(span.file, span.firstLine+index, found)
+	index := max(min(line-span.codeLine, len(span.lines)-1), 0)
+	return locationOf(span.file, span.firstLine+index, span.lines[index])
 }
 
 func locationOf(file string, number int, line string) Location {

@@ -37,8 +37,6 @@ type profiler struct {
 	Profile
 	functions map[*bytecode.Function]*FunctionCost
 	sites     []profiledSite // by PC
-	// current is the last of the cart's own instructions: the library's work is laid to it.
-	current *profiledSite
 	// system is the machine's count of system cycles when that was last taken up.
 	system int
 	// calls mirrors the machine's stack, and clock is the cost so far.
@@ -55,6 +53,7 @@ type profiledSite struct {
 
 type profiledCall struct {
 	function *FunctionCost
+	at       *profiledSite
 	depth    int
 	began    float64
 }
@@ -110,10 +109,9 @@ func (p *profiler) count(s lua.Site) {
 	}
 	p.leave(depth)
 	if site.function != nil {
-		p.current = site
 		// A coroutine that is resumed comes back in the middle of its calls.
 		if last := len(p.calls) - 1; last < 0 || p.calls[last].depth < depth {
-			p.calls = append(p.calls, profiledCall{site.function, depth, p.clock})
+			p.calls = append(p.calls, profiledCall{site.function, site, depth, p.clock})
 			site.function.open++
 		}
 		if site.isEntry {
@@ -122,6 +120,7 @@ func (p *profiler) count(s lua.Site) {
 		if site.opensLine {
 			site.line.Runs++
 		}
+		p.calls[len(p.calls)-1].at = site
 	}
 	p.add(site.cycles + s.CallCycles())
 }
@@ -133,8 +132,10 @@ func (p *profiler) takeUpSystem() {
 	p.system = system
 }
 
+// add lays cycles to the innermost of the cart's own calls, as the library's work is done for it.
 func (p *profiler) add(cycles int) {
-	if site := p.current; site != nil {
+	if last := len(p.calls) - 1; last >= 0 {
+		site := p.calls[last].at
 		cost := float64(cycles*p.fps) / cyclesPerSecond
 		site.line.Cost += cost
 		site.function.Self += cost

@@ -95,41 +95,45 @@ func (w *ramWatch) screenIsShown() bool { return w.RAM.Resolve(addrScreen) == ad
 
 // wouldPaint rehearses a drawing call on the watched bits turned over, and says whether it changed
 // them. Together with a change in the real call, that catches every colour.
-func (w *ramWatch) wouldPaint(name string, f lua.Native, a lua.Args) (paints bool) {
-	if !w.screenIsShown() {
+func (w *ramWatch) wouldPaint(name string, f lua.Native, a lua.Args) bool {
+	switch text := a.At(0); {
+	case !w.screenIsShown():
 		return false
+	case name == "print" && (a.Count() < 3 || text.Type() == lua.TypeString && hasControlCodes(a.Bytes(text))):
+		return w.rehearseAnything(f, a) // it may scroll, poke, play or wait
+	default:
+		return w.rehearseClipped(f, a)
 	}
-	restore := w.confine(name, a)
+}
+
+func (w *ramWatch) rehearse(f lua.Native, a lua.Args) (paints bool) {
 	w.RAM[w.addr] ^= w.mask
 	turned := w.RAM[w.addr] & w.mask
 	w.vm.Unmetered(func() { f(a) })
-	paints = w.RAM[w.addr]&w.mask != turned
-	restore()
+	return w.RAM[w.addr]&w.mask != turned
+}
+
+func (w *ramWatch) rehearseAnything(f lua.Native, a lua.Args) (paints bool) {
+	saved, output := w.machine, w.output
+	w.output = silence{}
+	paints = w.rehearse(f, a)
+	w.machine, w.output = saved, output
 	return paints
 }
 
-// confine narrows the clipping to the watched byte, which makes a rehearsal cheap to do and to undo.
-func (w *ramWatch) confine(name string, a lua.Args) (restore func()) {
-	c := w.Console
-	if text := a.At(0); name == "print" && (a.Count() < 3 || text.Type() == lua.TypeString && hasControlCodes(a.Bytes(text))) {
-		// It may scroll, poke, play or wait.
-		saved, output := c.machine, c.output
-		c.output = silence{}
-		return func() { c.machine, c.output = saved, output }
-	}
-	state := (*[drawStateSize]byte)(c.RAM[addrDrawState:])
-	saved, old, hidden, overshoot := *state, c.RAM[w.addr], c.Hidden, c.overshoot
+// rehearseClipped narrows the clipping to the watched byte, which is cheap to do and to undo.
+func (w *ramWatch) rehearseClipped(f lua.Native, a lua.Args) (paints bool) {
+	state := (*[drawStateSize]byte)(w.RAM[addrDrawState:])
+	saved, hidden, overshoot := *state, w.Hidden, w.overshoot
+	// A line is clipped differently on the rectangle's very edge, so leave room above and to the left.
 	x, y := byte((w.addr-addrScreen)%64*2), byte((w.addr-addrScreen)/64)
-	clip := c.RAM[addrClip : addrClip+4]
-	// A line is clipped differently on the rectangle's very edge, so leave room around the byte.
-	left, top := max(clip[0], max(x, 2)-2), max(clip[1], max(y, 1)-1)
-	copy(clip, []byte{left, top, min(clip[2], x+2), min(clip[3], y+1)})
-	around := func(dx, dy int) *byte { return &c.RAM[max(w.addr-dx-64*dy, addrScreen)] }
-	before := [...]byte{*around(1, 0), *around(0, 1), *around(1, 1)}
-	return func() {
-		*around(1, 0), *around(0, 1), *around(1, 1) = before[0], before[1], before[2]
-		*state, c.RAM[w.addr], c.Hidden, c.overshoot = saved, old, hidden, overshoot
-	}
+	clip := (*[4]byte)(w.RAM[addrClip:])
+	*clip = [4]byte{max(clip[0], max(x, 2)-2), max(clip[1], max(y, 1)-1), min(clip[2], x+2), min(clip[3], y+1)}
+	row, rowAbove := (*[2]byte)(w.RAM[w.addr-1:]), (*[2]byte)(w.RAM[w.addr-65:])
+	here, above := *row, *rowAbove
+	paints = w.rehearse(f, a)
+	*row, *rowAbove, *state, w.Hidden, w.overshoot = here, above, saved, hidden, overshoot
+	return paints
 }
 
 func hasControlCodes(text []byte) bool {
