@@ -1,0 +1,33 @@
+version: 2
+project_name: playhead
+
+before:
+  hooks:
+    - sh -c 'mkdir -p completions && for shell in bash zsh fish; do go run ./cmd/playhead completion $shell > completions/playhead.$shell; done'
+
+builds:
+  - main: ./cmd/playhead
+    env: [CGO_ENABLED=0]
+    goos: [linux, darwin, windows]
+    goarch: [amd64, arm64]
+    # The Go tool stamps the version itself, from the tag.
+    flags: [-trimpath]
+    ldflags: [-s -w]
+    mod_timestamp: "{{ .CommitTimestamp }}"
+
+archives:
+  - formats: [tar.gz]
+    format_overrides:
+      - goos: windows
+        formats: [zip]
+    wrap_in_directory: true
+    files: [LICENSE, README.md, completions/*, docs/*, examples/carts/*]
+
+checksum:
+  name_template: checksums.txt
+
+release:
+  draft: true
+  github:
+    owner: playhead-dev
+    name: playhead
