@@ -10,9 +10,12 @@ func (c *Console) soundRAM() *[MemorySize]byte { return (*[MemorySize]byte)(&c.R
 func (c *Console) soundFunctions() functions { return functions{"sfx": c.sfx, "music": c.music} }
 
 func (c *Console) sfx(a lua.Args) lua.Value {
+	if a.Count() == 0 {
+		return lua.None
+	}
 	a.Charge(20)
 	a.Spend(8)
-	channel := c.sound.Sfx(c.soundRAM(), a.Int(0), a.IntOr(1, -1), a.Int(2), a.Int(3))
+	channel := c.soundNow().Sfx(c.soundRAM(), a.Int(0), a.IntOr(1, -1), a.Int(2), a.Int(3))
 	if channel == sound.NoResult {
 		return lua.None
 	}
@@ -22,6 +25,6 @@ func (c *Console) sfx(a lua.Args) lua.Value {
 func (c *Console) music(a lua.Args) lua.Value {
 	a.Charge(20)
 	a.Spend(8)
-	c.sound.Music(c.soundRAM(), a.Int(0), a.Int(1), a.Int(2))
+	c.soundNow().Music(c.soundRAM(), a.Int(0), a.Int(1), a.Int(2))
 	return lua.None
 }

@@ -90,6 +90,8 @@ type cartState struct {
 	waited int
 	// overshoot is the cycles of this frame that made it no later. See spend.
 	overshoot int
+	// soundedLate is how many of this frame's late frames the sound has played. See soundNow.
+	soundedLate int
 	// undrawn means that the main loop is about to run its first frame, as frame 1.
 	undrawn    bool
 	previewing bool

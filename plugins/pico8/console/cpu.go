@@ -1,6 +1,9 @@
 package console
 
-import "github.com/playhead-dev/playhead/plugins/pico8/lua/fixed"
+import (
+	"github.com/playhead-dev/playhead/plugins/pico8/console/sound"
+	"github.com/playhead-dev/playhead/plugins/pico8/lua/fixed"
+)
 
 // cyclesPerSecond is the speed of PICO-8's CPU.
 const cyclesPerSecond = 1 << 23
@@ -27,11 +30,26 @@ const maxOverrun = 600
 // catchUp lets pass the extra frames of real time that PICO-8 would have needed for the last one.
 // The sound plays on through them, and held buttons come nearer to repeating.
 func (c *Console) catchUp() {
-	total, _ := c.vm.Cycles()
-	for range min(c.shareOfFrame(total-c.overshoot).Int(), maxOverrun) {
-		c.beginFrame()
+	c.soundNow()
+	for range c.lateFrames() {
+		c.readButtons()
 	}
-	c.overshoot = 0
+	c.overshoot, c.soundedLate = 0, 0
+}
+
+func (c *Console) lateFrames() int {
+	total, _ := c.vm.Cycles()
+	return min(c.shareOfFrame(total-c.overshoot).Int(), maxOverrun)
+}
+
+// soundNow returns the sequencer as it stands at this point of a frame that may be running late. So
+// music that starts at the end of a slow _init starts at its first note.
+func (c *Console) soundNow() *sound.Sequencer {
+	if late := c.lateFrames(); late > c.soundedLate {
+		c.sound.Advance(c.soundRAM(), (late-c.soundedLate)*ticksPerSecond/c.fps)
+		c.soundedLate = late
+	}
+	return &c.sound
 }
 
 // longCall is the cycles from which it is worth knowing whether a call overshot a frame.

@@ -34,7 +34,7 @@ var stats = []statRange{
 	{35, 36, "The mouse's wheel, which never turns", always(lua.Int(0))},
 	{38, 39, "The mouse's movement", (*Console).devkitStat},
 	{46, 56, "As 16 to 26, for what was last heard", (*Console).soundStat},
-	{57, 57, "Whether music plays", func(c *Console, _ lua.Args, _ int) lua.Value { return lua.Bool(c.sound.MusicPlaying()) }},
+	{57, 57, "Whether music plays", func(c *Console, _ lua.Args, _ int) lua.Value { return lua.Bool(c.soundNow().MusicPlaying()) }},
 	{80, 85, "The date of the boot in UTC, from the year to the second", (*Console).dateStat},
 	{90, 95, "The same in local time", (*Console).dateStat},
 	{99, 99, "As 0: garbage is never counted", (*Console).memoryStat},
@@ -107,7 +107,7 @@ func (c *Console) menuStat(a lua.Args, n int) lua.Value {
 }
 
 func (c *Console) soundStat(_ lua.Args, n int) lua.Value {
-	value, _ := c.sound.Stat(n)
+	value, _ := c.soundNow().Stat(n)
 	return lua.Int(value)
 }
 
