@@ -205,7 +205,7 @@ pico8_step {"watch":["total"]}
 func TestAProfileAddsUpToTheCartsOwnReading(t *testing.T) {
 	a := startAgent(t)
 	a.bootCart(`function heavy(n)
- for i=1,n do cls() end
+ repeat cls() n-=1 until n==0
 end
 function unused()
  print("never")

@@ -42,13 +42,15 @@ type profiler struct {
 	// calls mirrors the machine's stack, and clock is the cost so far.
 	calls []profiledCall
 	clock float64
+	// staysAt is the depth of the last instruction, or -1 if that one left its function.
+	staysAt int
 }
 
 type profiledSite struct {
-	cycles             int
-	opensLine, isEntry bool
-	line               *LineCost
-	function           *FunctionCost
+	cycles                     int
+	opensLine, isEntry, leaves bool
+	line                       *LineCost
+	function                   *FunctionCost
 }
 
 type profiledCall struct {
@@ -66,6 +68,7 @@ func (c *Console) Profile(ctx context.Context) (stop func() Profile) {
 	detach := c.attach(&lua.Probe{
 		Begin: func() {
 			p.leave(0)
+			p.staysAt = -1
 			_, p.system = c.vm.Cycles()
 		},
 		Selects: p.selects,
@@ -85,7 +88,7 @@ func (c *Console) Profile(ctx context.Context) (stop func() Profile) {
 
 func (p *profiler) selects(s lua.Site) bool {
 	in, f := s.Instruction(), s.Function()
-	site := profiledSite{cycles: in.Cycles, opensLine: in.OpensLine, isEntry: s.IsEntry()}
+	site := profiledSite{cycles: in.Cycles, opensLine: in.OpensLine, isEntry: s.IsEntry(), leaves: in.Op == bytecode.TailCall || in.Op == bytecode.Return}
 	if f != nil && in.Line > 0 {
 		if p.functions[f] == nil {
 			p.functions[f] = &FunctionCost{Name: p.program.functionName(f), Location: p.program.Locate(f.Line)}
@@ -104,7 +107,11 @@ func (p *profiler) selects(s lua.Site) bool {
 func (p *profiler) count(s lua.Site) {
 	p.takeUpSystem()
 	site, depth := &p.sites[s.PC], p.vm.Depth()
-	if site.isEntry {
+	isCalled := site.isEntry && depth != p.staysAt // a loop can lead back to the entry too
+	if p.staysAt = depth; site.leaves {
+		p.staysAt = -1
+	}
+	if isCalled {
 		p.leave(depth - 1) // a tail call takes the place of its caller
 	}
 	p.leave(depth)
@@ -114,7 +121,7 @@ func (p *profiler) count(s lua.Site) {
 			p.calls = append(p.calls, profiledCall{site.function, site, depth, p.clock})
 			site.function.open++
 		}
-		if site.isEntry {
+		if isCalled {
 			site.function.Calls++
 		}
 		if site.opensLine {
