@@ -107,14 +107,16 @@ function _draw()
  cls(1) sset(1,0,9) spr(0,10,10)
  rectfill(11,10,11,10,9)
 end`)
-	a.follow(`pico8_step {"frames":9}
+	a.follow(`pico8_why {"pixel":[0,0]}
+ {"writes":[{"frame":0,"call":"cls(1)"}]}
+pico8_step {"frames":9}
  {"frame":9}
 pico8_eval {"code":"score=99"}
  {"frame":9}
 pico8_why {"value":"world.hero.hp","limit":9}
  {"writes":[{"frame":9,"line":15,"old":5,"new":5},{"frame":4,"line":10,"old":6,"new":5},{"frame":3,"line":9,"new":6},
   {"frame":2,"line":8,"call":"rawset([table], \"hp\", 7)"},{"frame":1,"line":7,"old":9,"new":8},{"frame":0,"line":5,"old":null,"new":9}]}
-pico8_why {"value":"world.hero.hp","limit":1,"changes_only":true}
+pico8_why {"value":"world['hero'].hp","limit":1,"changes_only":true}
  {"writes":[{"frame":4}]}
 pico8_why {"value":"score"}
  {"writes":[{"frame":9,"edit":"score=99","old":10,"new":99},{"frame":5,"line":11},{"frame":0,"line":4}]}
@@ -202,6 +204,34 @@ pico8_step {"watch":["total"]}
 	a.fail("pico8_debug", arguments{"action": "break", "at": "twice", "when": "n=="}, "syntax error")
 }
 
+func TestACrashInsideACoroutineShowsItsLocals(t *testing.T) {
+	a := startAgent(t)
+	a.bootCart(`function scene(name)
+ local waited={frames=2}
+ yield()
+ foreach({7},function(step) return name..waited.step.x end)
+end
+co=cocreate(scene)
+function _update() local outer=1 assert(coresume(co,"intro")) end`)
+	a.follow(`pico8_step {"frames":5}
+ {"frame":2,"error":{"line":7}}
+pico8_debug {"action":"stack"}
+ {"at":{"line":7,"locals":{"step":7},"upvalues":{"name":"intro","waited":{"frames":2}}}}
+pico8_read {"globals":["waited.frames*step"]}
+ {"values":{"waited.frames*step":14}}
+`)
+}
+
+func TestReloadKeepsTheSessionWhenALaterCartDoesNotCompile(t *testing.T) {
+	a := startAgent(t)
+	a.write("next.p8", cartHeader+"function _draw() end")
+	a.bootCart(`function _update() load("next.p8") end`)
+	a.call("pico8_step", arguments{"frames": 4})
+	a.write("next.p8", cartHeader+"function _draw()")
+	a.fail("pico8_reload", arguments{}, `"reloaded":false`, `"file":"next.p8"`)
+	a.call("pico8_step", arguments{}, `"frame":5`)
+}
+
 func TestAProfileAddsUpToTheCartsOwnReading(t *testing.T) {
 	a := startAgent(t)
 	a.bootCart(`function heavy(n)
@@ -269,9 +299,11 @@ pico8_reload {}
 pico8_seek {"branch":0}
  {"frame":5,"branch":0}
 `)
+			edit("x+=1", "x+=nil")
+			a.fail("pico8_reload", arguments{}, `"frame":3`, `"last_frame":5`, `"diverged_at":3`)
 			edit("x+=1", "x+=2")
 			a.follow(`pico8_reload {}
- {"frame":5,"diverged_at":3,"picture_diverged_at":3,"pictures":["now","before","after","difference"]}
+ {"frame":5,"diverged_at":3,"error_gone":true,"picture_diverged_at":3,"pictures":["now","before","after","difference"]}
 pico8_read {"globals":["x"]}
  {"values":{"x":6}}
 `)

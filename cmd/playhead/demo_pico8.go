@@ -16,8 +16,12 @@ func tourPico8(g *guide) {
 	g.call("pico8_read", arguments{"globals": []string{"player.x", "player.y", "deaths"}})
 	g.call("pico8_map", arguments{"x": 0, "y": 12, "w": 16, "h": 3})
 
-	g.say("Start again, and play each room in one call.")
-	g.call("pico8_reset", arguments{})
+	g.say("Ask the past which line did it, and how the player got there.")
+	g.call("pico8_why", arguments{"value": "deaths", "limit": 1})
+	g.call("pico8_trace", arguments{"watch": []string{"player.grounded", "coins"}})
+
+	g.say("Rewind, and play each room in one call. The first try stays, as a branch.")
+	g.call("pico8_seek", arguments{"frame": 0})
 	var rooms []json.RawMessage
 	g.err = errors.Join(g.err, json.Unmarshal(demo.Route, &rooms))
 	for _, steps := range rooms {

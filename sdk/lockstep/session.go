@@ -26,6 +26,7 @@ type session struct {
 	// soughtByPerson is where they have last moved the session to since then, if anywhere.
 	soughtByPerson object
 	breakpoints    []Breakpoint
+	shortfall      shortfall
 	// summary lets the session be listed while it is busy.
 	summary atomic.Pointer[summary]
 }

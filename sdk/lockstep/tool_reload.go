@@ -25,18 +25,20 @@ func (b *Backend) reloadTool() *tool.Tool {
 	})
 }
 
+// shortfall is where a reload stopped, and the moment that it was to reach. When an edit breaks the game
+// early, the next reload must still go all the way.
+type shortfall struct {
+	of   *run
+	stop place
+	goal moment
+}
+
 func (s *session) reload(ctx context.Context, call *tool.Call, picture pictureArgs) (*tool.Result, error) {
 	var c comparison
 	c.after = s.engine.newRun(s.launch, s.engine.newFiles(s.launch.Path), s.rewound(), s.shelf.cache)
 	c.after.output.tap = &c.afterLog
 	if err := c.after.boot(); err != nil {
 		return nil, err
-	}
-	if failure := c.after.game.Status().Error; failure != nil && failure.Unbuilt {
-		c.after.close()
-		return tool.Failure(object{
-			{"session_id", s.id}, {"frame", s.now.frame}, {"state", s.game.Status().State}, {"reloaded", false}, {"error", failure},
-		})
 	}
 	c.before = s.newFork()
 	c.before.output.tap = &c.beforeLog
@@ -47,7 +49,17 @@ func (s *session) reload(ctx context.Context, call *tool.Call, picture pictureAr
 	defer c.before.close()
 
 	r := reply{pictureArgs: picture}
-	isComplete := c.play(ctx, call, s.now) == nil
+	goal := s.now
+	if s.shortfall.stop == (place{s.branch.id, s.now.at}) && s.shortfall.of == s.run {
+		goal = s.shortfall.goal
+	}
+	isComplete := c.play(ctx, call, goal) == nil
+	if failure := c.after.game.Status().Error; failure != nil && failure.Unbuilt {
+		c.after.close()
+		return tool.Failure(object{
+			{"session_id", s.id}, {"frame", s.now.frame}, {"state", s.game.Status().State}, {"reloaded", false}, {"error", failure},
+		})
+	}
 	c.after.output.tap = nil
 	c.report(&r)
 	if !isComplete {
@@ -56,7 +68,7 @@ func (s *session) reload(ctx context.Context, call *tool.Call, picture pictureAr
 		r.extra.put("error_gone", c.after.game.Status().State != Failed)
 	}
 	s.close()
-	s.run = c.after
+	s.run, s.shortfall = c.after, shortfall{c.after, place{c.after.branch.id, c.after.now.at}, goal}
 	s.publish()
 	return s.answer(r)
 }

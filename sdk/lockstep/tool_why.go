@@ -133,5 +133,6 @@ func (w *writeSearch) between(ctx context.Context, start, end int) (found []past
 		pauseIfLast(r.now.at + 1)
 		return true
 	})
+	current.Edit = "" // what stopping reports is the game's own doing
 	return found, err
 }

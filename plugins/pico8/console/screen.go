@@ -36,8 +36,7 @@ func (c *Console) whenDrawn(look func()) {
 	drew := false
 	if c.undrawn && c.State() == Ready {
 		c.aside(func() {
-			c.previewing, c.vm.Budget = true, observerBudget
-			if drew = c.vm.Run() == lua.Suspended; drew {
+			if drew = c.preview(); drew {
 				look()
 			}
 		})
@@ -45,4 +44,10 @@ func (c *Console) whenDrawn(look func()) {
 	if !drew {
 		look()
 	}
+}
+
+// preview runs the first _draw, and reports whether that went well. It is only for a throwaway copy.
+func (c *Console) preview() bool {
+	c.previewing, c.vm.Budget = true, observerBudget
+	return c.vm.Run() == lua.Suspended
 }

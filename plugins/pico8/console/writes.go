@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"regexp"
 	"strings"
 
 	"github.com/playhead-dev/playhead/plugins/pico8/lua"
@@ -64,8 +65,10 @@ func (c *Console) WatchPath(ctx context.Context, path string, wrote func(Write))
 	return c.attach(probe), nil
 }
 
+var bracketedKey = regexp.MustCompile(`\[(?:(-?\d+)|["']([A-Za-z_]\w*)["'])\]`)
+
 func (c *Console) pathProbe(text string, wrote func(Write)) (*lua.Probe, error) {
-	path, ok := parsePath(strings.NewReplacer("[", ".", "]", "").Replace(text))
+	path, ok := parsePath(bracketedKey.ReplaceAllString(text, ".$1$2"))
 	if !ok {
 		return nil, fmt.Errorf("%.80q is not a dotted path, such as player.x or objects.1.hp", text)
 	}

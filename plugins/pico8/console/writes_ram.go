@@ -31,12 +31,19 @@ func (c *Console) WatchAddress(ctx context.Context, addr int, wrote func(Write))
 }
 
 // WatchPixel reports the calls that draw a pixel of the display, even in the colour that it had.
+// If the cart has yet to draw when watching stops, they include those that make its first picture.
 func (c *Console) WatchPixel(ctx context.Context, shown image.Point, wrote func(Write)) (stop func(), err error) {
 	if !shown.In(image.Rect(0, 0, gfx.Size, gfx.Size)) {
 		return nil, fmt.Errorf("pixel [%d, %d] is off the screen, which is %d by %d at scale 1", shown.X, shown.Y, gfx.Size, gfx.Size)
 	}
 	p := c.RAM.SourceOf(shown)
-	return c.watchBits(ctx, addrScreen+(p.Y*gfx.Size+p.X)/2, 0x0f<<(p.X%2*4), wrote), nil
+	detach := c.watchBits(ctx, addrScreen+(p.Y*gfx.Size+p.X)/2, 0x0f<<(p.X%2*4), wrote)
+	return func() {
+		if c.undrawn && c.State() == Ready {
+			c.aside(func() { c.vm.Seen(func() { c.preview() }) })
+		}
+		detach()
+	}, nil
 }
 
 // ramWatch is some bits of one byte, which only built-in functions can write.

@@ -31,7 +31,7 @@ func (vm *VM) collect() {
 	c.mark(vm.statics...)
 	c.mark(vm.names[:]...)
 	c.mark(vm.characters[:]...)
-	c.mark(vm.globals, vm.helpers, vm.lastFailed)
+	c.mark(vm.globals, vm.helpers, vm.lastFailed, vm.failedIn)
 	for _, u := range vm.units {
 		c.mark(u.constants...)
 	}

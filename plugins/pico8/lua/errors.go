@@ -73,6 +73,7 @@ func (vm *VM) unwind() {
 		vm.abort(pending.message)
 		if pending.cause.tag() == TypeThread {
 			// For assert(coresume(c)), the place that matters is the one inside c.
+			vm.failedIn = pending.cause
 			vm.failure.Stack = append(vm.savedCallStack(vm.coroutine(pending.cause)), vm.failure.Stack...)
 		}
 		return
@@ -85,7 +86,8 @@ func (vm *VM) unwind() {
 	}
 	message := vm.Text(pending.message)
 	vm.Charge(200)
-	vm.saveCoroutine(int(r.stack), vm.returnHere(0, 0))
+	// Its variables are kept for whoever examines a failure that passes its error on.
+	vm.saveCoroutine(max(vm.endOfLocals(), int(r.stack)), vm.returnHere(0, 0))
 	vm.status, vm.top = running, 0
 	vm.coroutine(r.coroutine).failure, vm.lastFailed = message, r.coroutine
 	vm.leaveCoroutine(dead, False, []Value{message})

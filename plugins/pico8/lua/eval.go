@@ -65,42 +65,6 @@ func (vm *VM) callOnTop(f Value) ([]Value, error) {
 	return slices.Clone(vm.results), nil
 }
 
-// Local is a variable of a function that is paused or has failed.
-type Local struct {
-	Name  string
-	Value Value
-	// Captured means that it is an outer function's.
-	Captured bool
-	storage  Value // its cell, or else its value
-}
-
-// Locals returns what the innermost of the program's functions can see of its own variables and of
-// those that it captured, innermost first. Only a program that is paused or has failed has any.
-func (vm *VM) Locals() []Local {
-	if vm.status != Failed && vm.status != Paused {
-		return nil
-	}
-	for a := range vm.activations(0) {
-		f := vm.functionAt(a.pc)
-		if f.origin != fromProgram {
-			continue
-		}
-		var locals []Local
-		for _, l := range slices.Backward(f.Locals) {
-			if l.Start <= a.pc-f.entry && a.pc-f.entry < l.End {
-				v := vm.stack[a.base+l.Register]
-				locals = append(locals, Local{l.Name, vm.unbox(v), false, v})
-			}
-		}
-		for i, c := range f.Captures {
-			v := vm.capture(vm.stack[a.base], int32(i))
-			locals = append(locals, Local{c.Name, vm.unbox(v), true, v})
-		}
-		return locals
-	}
-	return nil
-}
-
 // Lookup returns the value of a name: one of [VM.Locals], else a file-level local, else a global.
 // It changes nothing, and so reports false when a function would have to be called.
 func (vm *VM) Lookup(name string) (Value, bool) {

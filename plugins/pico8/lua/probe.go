@@ -172,9 +172,14 @@ func (vm *VM) Pause() bool {
 }
 
 // Unseen does work that the probes do not see.
-func (vm *VM) Unseen(work func()) {
+func (vm *VM) Unseen(work func()) { vm.hiding(true, work) }
+
+// Seen, inside [VM.Unseen], does work that they do.
+func (vm *VM) Seen(work func()) { vm.hiding(false, work) }
+
+func (vm *VM) hiding(unseen bool, work func()) {
 	was := vm.unseen
-	vm.unseen = true
+	vm.unseen = unseen
 	defer func() { vm.unseen = was }()
 	work()
 }

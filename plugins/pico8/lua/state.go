@@ -27,6 +27,7 @@ type control struct {
 	globals    Value
 	helpers    Value // the table that preludes and native functions share
 	lastFailed Value // the coroutine that last died of an error
+	failedIn   Value // the coroutine whose error failed the program, if one's did
 	names      [nameCount]Value
 	iterators  iterators
 	characters [256]Value // the strings of one byte, or 0
