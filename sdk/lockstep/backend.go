@@ -41,7 +41,7 @@ func (b *Backend) Plugin(own ...*tool.Tool) *sdk.Backend {
 		{0, b.resetTool}, {0, b.shutdownTool}, {0, b.sessionsTool}, {0, b.bootCheckTool},
 		{Edits, b.evalTool},
 		{0, b.seekTool}, {Expressions, b.traceTool}, {Writes, b.whyTool}, {Breakpoints, b.debugTool}, {Profiles, b.profileTool}, {0, b.reloadTool},
-		{0, b.saveTool},
+		{0, b.saveTool}, {0, b.exploreTool},
 	} {
 		if b.engine.has(t.needs) {
 			tools = append(tools, t.declare())

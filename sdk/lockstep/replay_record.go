@@ -104,14 +104,20 @@ func (r *run) stepsOf(at int) (steps []replay.Step) {
 		}
 	}
 	for _, s := range spans {
-		held := r.engine.stepOf(s.Input)
-		step := replay.Step{
-			Buttons: held.Buttons, Player2: held.Player2, Mouse: (*replay.Mouse)(held.Mouse), Keys: held.Keys, Edit: s.Edit, Person: s.Person,
-		}
-		for more := true; more; more = s.Frames > 0 {
-			step.Frames = min(s.Frames, replay.MaxStepFrames)
-			steps, s.Frames = append(steps, step), s.Frames-step.Frames
-		}
+		steps = r.engine.appendSteps(steps, s)
+	}
+	return steps
+}
+
+// appendSteps adds a span, in parts if it is too long for one step.
+func (e *Engine) appendSteps(steps []replay.Step, s span) []replay.Step {
+	held := e.stepOf(s.Input)
+	step := replay.Step{
+		Buttons: held.Buttons, Player2: held.Player2, Mouse: (*replay.Mouse)(held.Mouse), Keys: held.Keys, Edit: s.Edit, Person: s.Person,
+	}
+	for more := true; more; more = s.Frames > 0 {
+		step.Frames = min(s.Frames, replay.MaxStepFrames)
+		steps, s.Frames = append(steps, step), s.Frames-step.Frames
 	}
 	return steps
 }

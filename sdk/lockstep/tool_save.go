@@ -2,7 +2,6 @@ package lockstep
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"image"
 	"os"
@@ -173,22 +172,25 @@ func (b *Backend) exportAction() *tool.Tool {
 	})
 }
 
-// keep saves all of an abandoned session's current branch in the user's cache folder.
+// keep saves all of an abandoned session's current branch.
 func (s *session) keep(ctx context.Context) (path string, err error) {
+	if err := s.travel(ctx, s.branch, s.branch.end.at); err != nil {
+		return "", fmt.Errorf("going to its last frame: %w", err)
+	}
+	content, err := s.export(ctx, &tool.Call{}, saveArgs{Path: replay.Suffix, Pictures: true}, "", new(object))
+	if err != nil {
+		return "", err
+	}
+	return s.writeToCache(s.id, content)
+}
+
+// writeToCache writes a replay into the user's cache folder, under a new name.
+func (r *run) writeToCache(label string, content []byte) (path string, err error) {
 	cache, err := os.UserCacheDir()
 	if err != nil {
 		return "", err
 	}
-	// Session ids start again with each host, and two hosts may share the folder.
-	name := fmt.Sprintf("%s-%s-%d-%s%s", s.baseName(), time.Now().Format("20060102-150405"), os.Getpid(), s.id, replay.Suffix)
+	name := fmt.Sprintf("%s-%s-%s-%s%s", r.baseName(), time.Now().Format(time.DateOnly), label, replay.Hash(content)[:8], replay.Suffix)
 	path = filepath.Join(cache, "playhead", "replays", name)
-	s.finishFrame()
-	if err := s.travel(ctx, s.branch, s.branch.end.at); err != nil {
-		return "", errors.New("going to its last frame took too long")
-	}
-	content, err := s.export(ctx, &tool.Call{}, saveArgs{Path: name, Pictures: true}, "", new(object))
-	if err != nil {
-		return "", err
-	}
 	return path, tool.WriteFile(path, content)
 }

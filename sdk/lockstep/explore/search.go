@@ -1,0 +1,207 @@
+package explore
+
+import (
+	"context"
+	"math/rand/v2"
+	"slices"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/playhead-dev/playhead/sdk/tool"
+)
+
+// Config describes a search.
+type Config struct {
+	Controls Controls
+	Seed     uint64
+	// IsSteered says that the worlds give [Cell] marks.
+	IsSteered bool
+	// Memory is the bytes that the archive and the snapshots may take together.
+	Memory int
+	// OnProgress, if set, is called now and then, by one goroutine at a time. It ends the run by
+	// returning an error.
+	OnProgress func(Progress) error
+}
+
+// Progress is how much a search has done.
+type Progress struct {
+	Frames int
+	// Marks is how many different ones it has seen.
+	Marks int
+}
+
+// Finding is a way to the goal or to a crash.
+type Finding struct {
+	Outcome Outcome
+	Steps   Steps
+}
+
+const (
+	// leastWindow is how many tasks are planned ahead of the last that was taken in. Only with so many
+	// workers that it must be larger does their number change the course of a search.
+	leastWindow    = 16
+	tasksPerWorker = 4
+	// doomFrames is how near to a stop a state is taken to be past saving.
+	doomFrames = 8
+)
+
+// Search is one search. It is not safe for concurrent use.
+type Search struct {
+	config  Config
+	workers []*worker
+	start   state
+
+	// mu guards the rest while the workers run.
+	mu      sync.Mutex
+	planned sync.Cond
+	random  *rand.Rand
+	archive archive
+	cache   cache
+	// queue has the tasks that are not taken in yet, oldest first.
+	queue         []*task
+	frames, looks int
+	finding       *Finding
+}
+
+// New returns a search with a worker for each world.
+func New(worlds []World, config Config) *Search {
+	s := &Search{config: config, start: state{trip: &trip{}}, random: rand.New(rand.NewPCG(config.Seed, 0))}
+	s.planned.L = &s.mu
+	for _, world := range worlds {
+		s.workers = append(s.workers, newWorker(world, config))
+	}
+	snapshot := worlds[0].Save(nil)
+	s.start.trip.kept = []*kept{{Snapshot: snapshot, state: s.start}}
+	s.archive = archive{room: config.Memory / 4, groups: map[uint32]*group{}}
+	// Each task ahead may hold a snapshot that the cache does not yet know of.
+	window := max(min(max(leastWindow, tasksPerWorker*len(worlds)), config.Memory/4/max(snapshot.Size(), 1)), len(worlds))
+	s.cache.budget = config.Memory - s.archive.room - window*snapshot.Size()
+
+	sight := Sight{Score: NoScore}
+	worlds[0].Look(&sight)
+	s.archive.record(visit{state: s.start, Sight: &sight, number: -1}, s.random)
+	for range window {
+		s.plan(&task{})
+	}
+	return s
+}
+
+// Run searches until it finds something, or returns nil once ctx ends. It can be called again to go on.
+func (s *Search) Run(ctx context.Context) (*Finding, error) {
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	s.finding = nil
+	var running errgroup.Group
+	for _, w := range s.workers {
+		running.Go(func() (err error) {
+			defer func() {
+				if cause := recover(); cause != nil {
+					err = tool.Panicked("a search", cause)
+				}
+				stop()
+				s.mu.Lock()
+				defer s.mu.Unlock()
+				s.planned.Broadcast()
+			}()
+			for t := (*task)(nil); ; w.run(ctx, t) {
+				if t, err = s.exchange(ctx, t); t == nil {
+					return err
+				}
+			}
+		})
+	}
+	err := running.Wait()
+	return s.finding, err
+}
+
+// exchange takes a task that is done, unless that is nil, and returns the next. It returns nil to stop.
+func (s *Search) exchange(ctx context.Context, done *task) (*task, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if done != nil {
+		done.isDone = true
+	}
+	for s.finding == nil && s.queue[0].isDone {
+		t := s.queue[0]
+		s.queue = s.queue[1:]
+		s.takeIn(t)
+		s.plan(t)
+		s.planned.Signal()
+	}
+	if report := s.config.OnProgress; report != nil && s.finding == nil {
+		if err := report(s.Progress()); err != nil {
+			return nil, err
+		}
+	}
+	for ; s.finding == nil && ctx.Err() == nil; s.planned.Wait() {
+		if i := slices.IndexFunc(s.queue, func(t *task) bool { return !t.isClaimed }); i >= 0 {
+			s.queue[i].isClaimed = true
+			return s.queue[i], nil
+		}
+	}
+	return nil, nil
+}
+
+// plan adds a task to the queue, in the memory of an old one.
+func (s *Search) plan(t *task) {
+	// An answer has to be played again to be checked, so it must be a small part of all the work.
+	const leastDepth, depthShare = 3000, 12
+	from, ok := s.archive.choose(s.random)
+	if !ok || from.frame > leastDepth+s.frames/depthShare {
+		from = s.start
+	}
+	base := s.cache.borrow(from)
+	*t = task{
+		from: from, seed: s.random.Uint64(), base: base, approach: from.stepsFrom(base.frame),
+		results: t.results[:0], looks: t.looks[:0], marks: t.marks[:0],
+	}
+	if len(t.approach) > 0 {
+		t.snapshot = s.cache.takeSpare()
+	}
+	s.queue = append(s.queue, t)
+}
+
+func (s *Search) takeIn(t *task) {
+	t.base.users--
+	if saves := t.from.frame - t.base.frame; t.snapshot != nil && saves >= leastSaved {
+		s.cache.add(&kept{Snapshot: t.snapshot, state: t.from, saves: saves})
+	} else if t.snapshot != nil {
+		s.cache.spare = append(s.cache.spare, t.snapshot)
+	}
+	s.frames += t.frames
+	looks := t.looks
+	for _, r := range t.results {
+		for i := range looks[:r.looks] {
+			l, stops := &looks[i], r.outcome != Going
+			s.looks++
+			s.archive.record(visit{
+				state: state{r.end.trip, l.frame}, Sight: &l.Sight, number: s.looks,
+				isDoomed: stops && l.frame > r.end.frame-doomFrames, isOver: stops && l.frame == r.end.frame,
+			}, s.random)
+		}
+		if looks = looks[r.looks:]; r.outcome == Reached || r.outcome == Crashed {
+			s.finding = &Finding{r.outcome, r.end.stepsFrom(0)}
+		}
+	}
+}
+
+// Progress returns how much has been done.
+func (s *Search) Progress() Progress { return Progress{s.frames, s.archive.entries} }
+
+// Best returns the way to the highest score. Without scores, it is the way to the cell that is furthest
+// from the start, or else to the last new line, or else to the last new picture.
+func (s *Search) Best() Steps {
+	best := s.start
+	switch a := &s.archive; {
+	case len(a.records.entries) > 0:
+		best = a.records.entries[len(a.records.entries)-1].best
+	case len(a.varying[Cell]) > 0:
+		best = slices.MaxFunc(a.varying[Cell][0].entries, func(a, b *entry) int { return a.best.frame - b.best.frame }).best
+	default:
+		if groups := slices.Concat(a.varying[Line], a.varying[Picture]); len(groups) > 0 {
+			best = groups[0].entries[len(groups[0].entries)-1].best
+		}
+	}
+	return best.stepsFrom(0)
+}

@@ -1,0 +1,208 @@
+package explore
+
+import (
+	"context"
+	"iter"
+	"slices"
+)
+
+const (
+	// stepCost is how many frames more are worth one step less.
+	stepCost = 8
+	// overrun is how long a changed way's last move is held on, in case it only gets there later.
+	overrun = 8
+)
+
+// Judge plays a frame of a world, and says whether that ends the way, and if so whether rightly.
+type Judge func(Move) (isEnd, isRight bool)
+
+// Shrink returns the simplest way that it finds, before ctx ends, to the same end as steps. The world
+// must be at their start.
+func Shrink(ctx context.Context, world World, steps Steps, judge Judge) Steps {
+	s := &shrinker{ctx: ctx, world: world, judge: judge, steps: steps, start: world.Save(nil)}
+	s.rewind()
+	s.sweep(0, s.wholeChanges)
+	for before := 0; before != s.steps.cost() && ctx.Err() == nil; {
+		before = s.steps.cost()
+		for size := len(s.steps) / 2; size > 1; size /= 2 {
+			s.sweep(size, func(i int) iter.Seq[Steps] { return s.rangeChanges(i, min(i+size, len(s.steps))) })
+		}
+		s.sweep(1, func(i int) iter.Seq[Steps] { return s.rangeChanges(i, i+1) })
+		s.sweep(1, s.stepChanges)
+		s.sweep(0, s.wholeChanges)
+	}
+	return s.steps
+}
+
+func (s Steps) cost() (total int) {
+	for _, step := range s {
+		total += stepCost + step.Frames + step.weight()
+	}
+	return total
+}
+
+type shrinker struct {
+	ctx   context.Context
+	world World
+	judge Judge
+	steps Steps
+	// cursor is the world after the first frames of steps. No change that is tried starts before it.
+	start, cursor Snapshot
+	frames        int
+}
+
+func (s *shrinker) rewind() {
+	s.world.Restore(s.start)
+	s.cursor, s.frames = s.world.Save(s.cursor), 0
+}
+
+// sweep goes through the steps by a stride, or with 0 stays at the first. At each it takes any of the
+// changes that works. A change is what is to follow the steps before that one.
+func (s *shrinker) sweep(stride int, changes func(i int) iter.Seq[Steps]) {
+	s.rewind()
+	for i := 0; i < len(s.steps) && s.ctx.Err() == nil; {
+		if frames := s.steps[:i].Frames(); frames > s.frames {
+			s.world.Restore(s.cursor)
+			redo(s.ctx, s.world, s.steps.between(s.frames, frames))
+			s.cursor, s.frames = s.world.Save(s.cursor), frames
+		}
+		if !s.tryEach(i, changes(i)) {
+			if i += stride; stride == 0 {
+				return
+			}
+		}
+	}
+}
+
+func (s *shrinker) tryEach(i int, changes iter.Seq[Steps]) bool {
+	for rest := range changes {
+		if played := s.play(Steps{}.then(rest...)); played != nil {
+			if shorter := slices.Clone(s.steps[:i]).then(played...); shorter.cost() < s.steps.cost() {
+				s.steps = shorter
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// play returns as much of some steps from the cursor as it takes to get to the right end, or nil.
+func (s *shrinker) play(steps Steps) Steps {
+	if len(steps) == 0 {
+		steps = Steps{{}}
+	}
+	steps[len(steps)-1].Frames += overrun
+	s.world.Restore(s.cursor)
+	frames := 0
+	for _, step := range steps {
+		for range step.Frames {
+			if frames++; s.ctx.Err() != nil {
+				return nil
+			}
+			if isEnd, isRight := s.judge(step.Move); isRight {
+				return steps.between(0, frames)
+			} else if isEnd {
+				return nil
+			}
+		}
+	}
+	return nil
+}
+
+// wholeChanges do without one button or device throughout, or hold a single button from start to end.
+func (s *shrinker) wholeChanges(int) iter.Seq[Steps] {
+	return func(yield func(Steps) bool) {
+		var used Move
+		for _, step := range s.steps {
+			used = Move{
+				Buttons: [2]uint32{used.Buttons[0] | step.Buttons[0], used.Buttons[1] | step.Buttons[1]},
+				Points:  used.Points || step.Points, Key: max(used.Key, step.Key),
+			}
+		}
+		if len(s.steps) > 1 && !yield(Steps{{Frames: s.steps.Frames()}}) {
+			return
+		}
+		for part := range used.parts() {
+			without := slices.Clone(s.steps)
+			for i := range without {
+				without[i].Move = without[i].without(part)
+			}
+			if !yield(without) {
+				return
+			}
+		}
+		for part := range (Move{Buttons: used.Buttons}).parts() {
+			if len(s.steps) > 1 && !yield(Steps{{part, s.steps.cost()}}) { // a held button may repeat
+				return
+			}
+		}
+	}
+}
+
+// rangeChanges leave out some steps, or fill their time with nothing or with the move beside them.
+func (s *shrinker) rangeChanges(from, to int) iter.Seq[Steps] {
+	return func(yield func(Steps) bool) {
+		rest, frames := s.steps[to:], s.steps[from:to].Frames()
+		if !yield(rest) {
+			return
+		}
+		fillers := []Move{{}}
+		if from > 0 {
+			fillers = append(fillers, s.steps[from-1].Move)
+		}
+		if len(rest) > 0 {
+			fillers = append(fillers, rest[0].Move)
+		}
+		for i, move := range fillers {
+			isSame := to == from+1 && move == s.steps[from].Move
+			if !isSame && !slices.Contains(fillers[:i], move) && !yield(slices.Concat(Steps{{move, frames}}, rest)) {
+				return
+			}
+		}
+	}
+}
+
+// stepChanges make one step shorter, or take a button out of it.
+func (s *shrinker) stepChanges(i int) iter.Seq[Steps] {
+	return func(yield func(Steps) bool) {
+		step, rest := s.steps[i], s.steps[i+1:]
+		for cut := step.Frames / 2; cut > 0 && len(rest) > 0; cut /= 4 {
+			if !yield(slices.Concat(Steps{{step.Move, step.Frames - cut}}, rest)) {
+				return
+			}
+		}
+		for part := range step.parts() {
+			if step.weight() > 1 && !yield(slices.Concat(Steps{{step.without(part), step.Frames}}, rest)) {
+				return
+			}
+		}
+	}
+}
+
+// parts yields a move's pointer, its key and each of its buttons, alone.
+func (m Move) parts() iter.Seq[Move] {
+	return func(yield func(Move) bool) {
+		if m.Points && !yield(Move{Points: true}) || m.Key != 0 && !yield(Move{Key: m.Key}) {
+			return
+		}
+		for player, held := range slices.Backward(m.Buttons[:]) {
+			for ; held != 0; held &= held - 1 {
+				var part Move
+				if part.Buttons[player] = held & -held; !yield(part) {
+					return
+				}
+			}
+		}
+	}
+}
+
+func (m Move) without(part Move) Move {
+	m.Buttons = [2]uint32{m.Buttons[0] &^ part.Buttons[0], m.Buttons[1] &^ part.Buttons[1]}
+	if part.Points {
+		m = Move{Buttons: m.Buttons, Key: m.Key}
+	}
+	if part.Key != 0 {
+		m.Key = 0
+	}
+	return m
+}

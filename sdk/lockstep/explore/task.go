@@ -1,0 +1,139 @@
+package explore
+
+import (
+	"context"
+	"math/rand/v2"
+)
+
+const (
+	// taskFrames is how much a task plays, in one trip or several. Tasks of one size keep all workers busy.
+	taskFrames = 96
+	// longestTrip is for a style that keeps getting somewhere, such as waiting out a timer.
+	longestTrip = 4 * taskFrames
+	// lookEvery is the most frames between two looks.
+	lookEvery = 6
+	// leastSaved is the fewest frames of replaying that are worth a snapshot.
+	leastSaved = 6
+)
+
+// task is some trips from one state. Its worker fills in what came of them.
+type task struct {
+	from state
+	seed uint64
+	// base is restored, and approach leads from there to the state.
+	base     *kept
+	approach Steps
+	// snapshot is memory for one of the state, and then that snapshot. It is nil if none was taken.
+	snapshot Snapshot
+
+	isClaimed, isDone bool
+	results           []result
+	// looks are those of all the trips, and marks those of all the looks.
+	looks  []look
+	marks  []Mark
+	frames int
+}
+
+// result is a trip and how it ended.
+type result struct {
+	end     state
+	outcome Outcome
+	looks   int
+}
+
+type look struct {
+	Sight
+	frame int
+}
+
+// worker runs tasks in one world.
+type worker struct {
+	World
+	*hand
+	source    *rand.PCG
+	isSteered bool
+	// unwanted takes what is seen on arrival, which is not news.
+	unwanted Sight
+}
+
+func newWorker(world World, config Config) *worker {
+	source := rand.NewPCG(0, 0)
+	return &worker{World: world, hand: newHand(config.Controls, rand.New(source)), source: source, isSteered: config.IsSteered}
+}
+
+// run ends early when ctx does, or when a trip reaches the goal or crashes.
+func (w *worker) run(ctx context.Context, t *task) {
+	w.source.Seed(t.seed, 0)
+	start := t.base.Snapshot
+	w.Restore(start)
+	if !redo(ctx, w, t.approach) {
+		t.snapshot = nil
+		return
+	}
+	if len(t.approach) > 0 {
+		t.snapshot = w.Save(t.snapshot)
+		start = t.snapshot
+	}
+	// A long approach pays for itself only with more play.
+	budget := taskFrames + min(t.approach.Frames(), longestTrip)
+	for t.frames < budget && ctx.Err() == nil {
+		if t.frames > 0 {
+			w.Restore(start)
+		}
+		w.unwanted.Marks = w.unwanted.Marks[:0]
+		w.Look(&w.unwanted)
+		if outcome := w.travel(ctx, t); outcome == Reached || outcome == Crashed {
+			return
+		}
+	}
+}
+
+// redo reports whether it got to the end before ctx did.
+func redo(ctx context.Context, world World, steps Steps) bool {
+	for _, step := range steps {
+		for range step.Frames {
+			if ctx.Err() != nil {
+				return false
+			}
+			world.Redo(step.Move)
+		}
+	}
+	return true
+}
+
+// travel adds one trip to a task.
+func (w *worker) travel(ctx context.Context, t *task) (outcome Outcome) {
+	tr := &trip{from: t.from, start: t.from.frame, style: w.newStyle(w.isSteered)}
+	length, last := taskFrames>>w.IntN(4), t.from.lastMove()
+	if before := t.from.trip; t.frames == 0 && t.from.frame > 0 && w.oneIn(2) {
+		tr.style, length = before.style, min(max(length, 2*(t.from.frame-before.start)), longestTrip)
+	}
+	if w.isSteered {
+		length = min(length, taskFrames/2)
+	}
+	step, looks, frame := Step{last, w.IntN(tr.style.pace)}, len(t.looks), tr.start
+	if tr.style.manner != roaming {
+		step.Frames = 0
+	}
+	for unseen := 0; outcome == Going && frame < tr.start+length && ctx.Err() == nil; {
+		if step.Frames == 0 {
+			step = w.next(tr.style, step.Move)
+		}
+		outcome, tr.steps = w.Step(step.Move), tr.steps.then(Step{step.Move, 1})
+		frame, unseen, step.Frames = frame+1, unseen+1, step.Frames-1
+		if unseen == lookEvery || step.Frames == 0 && unseen > 1 || outcome != Going || frame == tr.start+length {
+			unseen = 0
+			w.look(t, frame)
+		}
+	}
+	t.frames += frame - tr.start
+	t.results = append(t.results, result{state{tr, frame}, outcome, len(t.looks) - looks})
+	return outcome
+}
+
+func (w *worker) look(t *task, frame int) {
+	t.looks = append(t.looks, look{Sight{Marks: t.marks, Score: NoScore}, frame})
+	sight, before := &t.looks[len(t.looks)-1].Sight, len(t.marks)
+	w.Look(sight)
+	t.marks, sight.Marks = sight.Marks, sight.Marks[before:]
+}

@@ -1,0 +1,85 @@
+package explore
+
+import "math"
+
+// World is one copy of a game. All of a search's worlds start in the same state.
+type World interface {
+	// Step plays a frame, and says what came of it.
+	Step(Move) Outcome
+	// Redo plays a frame that is known to end as [Going].
+	Redo(Move)
+	// Look adds the marks that the game has gained since the last look.
+	Look(*Sight)
+	// Save may use the memory of old, unless that is nil.
+	Save(old Snapshot) Snapshot
+	// Restore takes the snapshot of any of the search's worlds.
+	Restore(Snapshot)
+}
+
+// Snapshot is a world's whole state.
+type Snapshot interface{ Size() int }
+
+// Outcome is how a world stands after a frame.
+type Outcome uint8
+
+// The outcomes.
+const (
+	Going   Outcome = iota
+	Stopped         // nothing is to be found from here
+	Reached         // the goal holds
+	Crashed
+)
+
+// Sight is what tells a state from others.
+type Sight struct {
+	Marks []Mark
+	// Flags tell apart the states that share a [Cell] or a [Place].
+	Flags Flags
+	// Score is better the higher it is, and [NoScore] when there is none.
+	Score float64
+}
+
+// NoScore is below every other.
+const NoScore = -math.MaxFloat64
+
+// Mark is one fact about a state, such as a variable's value. A state with a new mark is worth keeping.
+// Group and Value are hashes.
+type Mark struct {
+	Kind         Kind
+	Group, Value uint32
+}
+
+// Kind is a sort of mark. Each sort has its own share of a search's effort, however many groups it has.
+type Kind uint8
+
+// The kinds.
+const (
+	Cell     Kind = iota // what the caller said to tell states apart by
+	Line                 // a line of code has run
+	Picture              // something is on screen
+	Place                // a thing is at a position
+	Variable             // a variable has a value
+	kindCount
+)
+
+// Flags is a set of small facts, such as that a key is held or a jump is left. Some share a bit.
+type Flags [32]uint64
+
+// Set adds a fact by its hash.
+func (f *Flags) Set(hash uint32) { f[hash>>6%uint32(len(f))] |= 1 << (hash & 63) }
+
+// add takes in other's flags, and reports whether any was new.
+func (f *Flags) add(other *Flags) bool {
+	var fresh uint64
+	for i := range f {
+		fresh |= other[i] &^ f[i]
+		f[i] |= other[i]
+	}
+	return fresh != 0
+}
+
+// Mix joins two hashes into one.
+func Mix(a, b uint32) uint32 {
+	h := (uint64(a)<<32 | uint64(b)) * 0x9e3779b97f4a7c15
+	return uint32((h ^ h>>32) * 0xd6e8feb86659fd93 >> 32)
+}
