@@ -37,9 +37,9 @@ func TestASessionSurvivesItsPlugin(t *testing.T) {
 	a.call("pico8_step", arguments{"buttons": "o", "frames": 130})
 	a.call("pico8_eval", arguments{"code": "hero.x=9"})
 	a.call("pico8_step", arguments{"frames": 20})
-	before := a.call("pico8_screen", arguments{}).text
-
 	a.write("game.p8", "the session must not read this")
+	before := a.call("pico8_screen", arguments{}, `"cart_changed":true`).text
+
 	plugins := children(t, a.pid)
 	if len(plugins) != 1 {
 		t.Fatalf("the host's children are %v", plugins)

@@ -45,7 +45,7 @@ func (vm *VM) collect() {
 	}
 	c.sweep()
 
-	vm.liveBytes = vm.heap.size()
+	vm.liveBytes = vm.size()
 	if vm.allowance = -1; !vm.CollectAlways {
 		vm.allowance = min(max(vm.liveBytes, leastAllowance), MemoryLimit/4)
 		vm.Charge(vm.liveBytes / 32)

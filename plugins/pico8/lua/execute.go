@@ -110,7 +110,8 @@ enter:
 			}
 		case op.GetIndex:
 			if object, key := r[in.b], r[in.c]; object.tag() == TypeTable {
-				t, v := vm.table(object), Nil
+				var v Value
+				t := vm.table(object)
 				if i := key.listIndex(); i < uint64(t.length) {
 					v = vm.slots[t.array+uint32(i)]
 				} else {

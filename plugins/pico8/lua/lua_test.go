@@ -68,8 +68,8 @@ func TestGarbageIsCollected(t *testing.T) {
  t.self,t.f=t,cocreate(function() n+=1 yield(t) end)
  coresume(t.f)
 end`)
-	if vm.Run() != Ended || vm.heap.size() > 4*leastAllowance {
-		t.Errorf("the heap holds %d bytes; failure: %v", vm.heap.size(), vm.Failure())
+	if vm.Run() != Ended || vm.size() > 4*leastAllowance {
+		t.Errorf("the heap holds %d bytes; failure: %v", vm.size(), vm.Failure())
 	}
 }
 

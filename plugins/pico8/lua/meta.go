@@ -69,7 +69,8 @@ func (vm *VM) callHandler(ret frame, call ...Value) {
 // index sets a register to object[key].
 func (vm *VM) index(to uint8, object, key Value) {
 	for hop := range maxIndexChain {
-		value, handler := Nil, Nil
+		var value Value
+		handler := Nil
 		switch object.tag() {
 		case TypeTable:
 			if value = vm.Get(object, key); value == Nil {

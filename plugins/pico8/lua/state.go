@@ -50,7 +50,7 @@ type Snapshot struct{ state state }
 
 // Size returns about how many bytes the snapshot holds.
 func (s *Snapshot) Size() int {
-	return s.state.heap.size() + bytesIn(s.state.stack) + bytesIn(s.state.frames) + bytesIn(s.state.statics)
+	return s.state.size() + bytesIn(s.state.stack) + bytesIn(s.state.frames) + bytesIn(s.state.statics)
 }
 
 // Save copies the machine's state into a snapshot, whose memory it uses again.
@@ -58,6 +58,6 @@ func (vm *VM) Save(into *Snapshot) { into.state.copyFrom(&vm.state) }
 
 // Restore returns the machine to a snapshot.
 func (vm *VM) Restore(from *Snapshot) {
-	vm.state.copyFrom(&from.state)
+	vm.copyFrom(&from.state)
 	vm.link()
 }

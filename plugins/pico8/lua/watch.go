@@ -162,17 +162,22 @@ func (w *pathWatch) expect(pc int) {
 	case bytecode.SetStatic:
 		w.direct = isWhole
 	default:
-		cell := r[in.b]
-		if in.op == bytecode.SetCaptureCell {
-			cell = vm.capture(r[0], in.d)
-		} else if in.op == bytecode.SetStaticCell {
-			cell = vm.statics[in.d]
-		}
-		if w.direct = isWhole; cell != vm.statics[w.static] {
+		if w.direct = isWhole; w.cellSetBy(in) != vm.statics[w.static] {
 			return
 		}
 	}
 	w.pending = pc
+}
+
+func (w *pathWatch) cellSetBy(in *instruction) Value {
+	switch r := w.vm.registers(); in.op {
+	case bytecode.SetCaptureCell:
+		return w.vm.capture(r[0], in.d)
+	case bytecode.SetStaticCell:
+		return w.vm.statics[in.d]
+	default:
+		return r[in.b]
+	}
 }
 
 func (w *pathWatch) check(direct bool, write PathWrite) {
