@@ -47,8 +47,12 @@ func (c *Console) clip(a lua.Args) lua.Value {
 func (c *Console) pal(a lua.Args) lua.Value {
 	switch first := a.At(0); {
 	case first.Type() == lua.TypeTable:
+		c.runLate()
 		c.palFromTable(a, first, a.Int(1))
 	case a.Count() >= 2:
+		if a.Count() > 2 {
+			c.runLate()
+		}
 		return lua.Int(c.SetPalette(a.Int(0), a.Int(1), a.Int(2)))
 	case first.IsNumber():
 		c.ResetPalette(a.Int(0))

@@ -90,8 +90,8 @@ type cartState struct {
 	waited int
 	// overshoot is the cycles of this frame that made it no later. See spend.
 	overshoot int
-	// soundedLate is how many of this frame's late frames the sound has played. See soundNow.
-	soundedLate int
+	// ranLate is the ticks that have passed because this frame is late. See runLate.
+	ranLate int
 	// undrawn means that the main loop is about to run its first frame, as frame 1.
 	undrawn    bool
 	previewing bool

@@ -30,11 +30,11 @@ const maxOverrun = 600
 // catchUp lets pass the extra frames of real time that PICO-8 would have needed for the last one.
 // The sound plays on through them, and held buttons come nearer to repeating.
 func (c *Console) catchUp() {
-	c.soundNow()
+	c.runLate()
 	for range c.lateFrames() {
 		c.readButtons()
 	}
-	c.overshoot, c.soundedLate = 0, 0
+	c.overshoot, c.ranLate = 0, 0
 }
 
 func (c *Console) lateFrames() int {
@@ -42,13 +42,18 @@ func (c *Console) lateFrames() int {
 	return min(c.shareOfFrame(total-c.overshoot).Int(), maxOverrun)
 }
 
-// soundNow returns the sequencer as it stands at this point of a frame that may be running late. So
-// music that starts at the end of a slow _init starts at its first note.
-func (c *Console) soundNow() *sound.Sequencer {
-	if late := c.lateFrames(); late > c.soundedLate {
-		c.sound.Advance(c.soundRAM(), (late-c.soundedLate)*ticksPerSecond/c.fps)
-		c.soundedLate = late
+// runLate brings the sound and the display to this point of a frame that may be running late. It goes
+// before what they depend on, so that music started at the end of a slow _init starts at its first note.
+func (c *Console) runLate() {
+	frame := ticksPerSecond / c.fps
+	for late := c.lateFrames() * frame; c.ranLate < late; c.ranLate += frame {
+		c.sound.Advance(c.soundRAM(), frame)
+		c.Show(c.fps)
 	}
+}
+
+func (c *Console) soundNow() *sound.Sequencer {
+	c.runLate()
 	return &c.sound
 }
 

@@ -77,6 +77,7 @@ func (c *Console) flip(a lua.Args) lua.Value {
 }
 
 func (c *Console) endFrame() {
+	c.runLate()
 	c.ticks += ticksPerSecond / c.fps
 	c.waited = 0
 	c.Flip(c.fps)
@@ -118,6 +119,7 @@ func (c *Console) setFPS(a lua.Args) lua.Value {
 // enterMainLoop takes the time of one frame. Only frame 0 ends here: a cart that has flipped
 // already, or was started by another, goes straight on to its first update.
 func (c *Console) enterMainLoop(a lua.Args) lua.Value {
+	c.runLate()
 	c.fps = 30
 	if a.Bool(0) {
 		c.fps = 60

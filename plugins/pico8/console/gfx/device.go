@@ -39,6 +39,11 @@ func (d *Device) ResetDrawState() {
 // screen, the entry to the main loop included, and before asking for that Picture.
 func (d *Device) Flip(fps int) {
 	d.cellsStale = true
+	d.Show(fps)
+}
+
+// Show is for each frame's time on the display, also that which passes while a frame is late.
+func (d *Device) Show(fps int) {
 	d.ticks += 60 / fps
 	if d.secretAt == 0 && d.RAM.showsSecret() {
 		d.secretAt = d.ticks
