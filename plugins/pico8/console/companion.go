@@ -9,6 +9,7 @@ import (
 	"github.com/playhead-dev/playhead/plugins/pico8/console/gfx"
 	"github.com/playhead-dev/playhead/plugins/pico8/console/sound"
 	"github.com/playhead-dev/playhead/plugins/pico8/lua"
+	"github.com/playhead-dev/playhead/plugins/pico8/lua/fixed"
 )
 
 // Companion is the console's clock, input, sound and display, for a cart that runs elsewhere. It
@@ -40,13 +41,22 @@ func (p *Companion) Start(rom *[cart.ROMSize]byte, parameter, breadcrumb string)
 }
 
 // Hold takes the input of the next frame.
-func (p *Companion) Hold(input Input) { p.console.input.take(input) }
+func (p *Companion) Hold(input Input) {
+	p.console.catchUp()
+	p.console.vm.RestartCycles()
+	p.console.input.take(input)
+}
 
 // BeginFrame reads the buttons and plays a frame of sound.
 func (p *Companion) BeginFrame() { p.console.beginFrame() }
 
-// EndFrame lets a frame's time pass.
-func (p *Companion) EndFrame() { p.console.endFrame() }
+// EndFrame lets a frame's time pass, and the extra time of one that took more than all the CPU.
+func (p *Companion) EndFrame(cpu fixed.Num) {
+	c := &p.console
+	c.vm.RestartCycles()
+	c.vm.Spend(int(cpu) * (cyclesPerSecond / c.fps) >> 16)
+	c.endFrame()
+}
 
 // FPS returns the frames in a second of the cart's time.
 func (p *Companion) FPS() int { return p.console.fps }

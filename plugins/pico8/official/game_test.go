@@ -28,7 +28,7 @@ func TestTheHarnessIsSmall(t *testing.T) {
 func TestCartsRunAsOnTheBuiltinConsole(t *testing.T) {
 	const probes = "../../../testdata/probes/"
 	paths := map[string]string{}
-	for _, name := range strings.Fields("input_30fps input_60fps loop_flip loop_flip_inside_update loop_logic_in_draw api_memory") {
+	for _, name := range strings.Fields("input_30fps input_60fps input_slow_frames loop_flip loop_flip_inside_update loop_logic_in_draw api_memory") {
 		paths[name] = probes + name + ".p8"
 	}
 	for name, code := range map[string]string{

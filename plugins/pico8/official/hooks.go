@@ -130,6 +130,7 @@ func (g *Game) greet(args list) {
 	w.call(regScratch, "cls")
 	g.storage.handOver(w)
 	w.call(regScratch, "srand", number(g.config.Seed))
+	g.cpuBefore = g.cpu()
 	g.reply()
 }
 
@@ -172,8 +173,9 @@ func (g *Game) resumed(args list) {
 }
 
 func (g *Game) flip(list) {
+	cpu := g.cpu() - g.cpuBefore
 	g.fetch(addrDrawState, addrGPIO)
-	g.companion.EndFrame()
+	g.companion.EndFrame(cpu)
 	g.paused = true
 }
 
@@ -181,14 +183,17 @@ func (g *Game) flip(list) {
 func (g *Game) beginFrame() {
 	// PICO-8's own flip waits for its clock, so many frames share one. But when its CPU runs out, it
 	// breaks in anywhere and reads the real buttons: it is better to flip before that.
-	if g.cpuBefore = g.wire.ask("stat", integer(1)).at(0).id; g.cpuBefore > fixed.One/2 {
+	if g.cpu() > fixed.One/2 {
 		g.wire.call(regScratch, "flip")
-		g.cpuBefore = 0
 	}
 	g.companion.BeginFrame()
 	g.sendTime()
 	g.sendButtons()
+	g.cpuBefore = g.cpu()
 }
+
+// cpu is PICO-8's stat(1), which counts from its own last flip.
+func (g *Game) cpu() fixed.Num { return g.wire.ask("stat", integer(1)).at(0).id }
 
 func (g *Game) sendTime() {
 	now, _ := g.companion.Call("time")
@@ -254,7 +259,7 @@ func (g *Game) stat(args list) {
 	within := func(from, to int) bool { return from <= n && n <= to }
 	switch {
 	case n == 1:
-		g.reply(number(g.wire.ask("stat", integer(1)).at(0).id - g.cpuBefore))
+		g.reply(number(g.cpu() - g.cpuBefore))
 		return
 	case within(16, 26) || within(46, 57):
 		if !g.listens {

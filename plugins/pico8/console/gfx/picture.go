@@ -26,26 +26,45 @@ func paletteIndex(entry byte) uint8 { return entry&15 + entry>>7*secret }
 // Device.Picture adds the one effect that RAM does not determine.
 func (r *RAM) Picture(dst *[Size * Size]uint8) {
 	var pairs pixelPairs
-	var loaded [16]byte
+	palette, byRow := *r.palette(ScreenPalette), r[addrScanlineMode] != 0
+	pairs.load(&palette)
 	for y := range Size {
-		if palette := r.rowPalette(y); y == 0 || palette != loaded {
-			loaded = palette
-			pairs.load(&palette)
+		if byRow {
+			if next := r.rowPalette(y); next != palette {
+				palette = next
+				pairs.load(&palette)
+			}
 		}
-		src, row := (*[rowBytes]byte)(r[addrScreen+y*rowBytes:]), (*[Size]uint8)(dst[y*Size:])
-		for i := 0; i < rowBytes; i += 4 {
-			le.PutUint64(row[2*i:], uint64(pairs[src[i]])|uint64(pairs[src[i+1]])<<16|
-				uint64(pairs[src[i+2]])<<32|uint64(pairs[src[i+3]])<<48)
-		}
+		pairs.expand((*[Size]uint8)(dst[y*Size:]), (*[rowBytes]byte)(r[addrScreen+y*rowBytes:]))
 	}
 	if r[addrScreenMode] == 1 && r[addrScanlineMode] == scanlinesMasked {
 		r.showMasked(dst)
 	}
 	if mode := r.screenMode(); mode != 0 {
-		src := *dst
-		for i := range dst {
-			x, y := sourceOf(i%Size, i/Size, mode)
-			dst[i] = src[y*Size+x]
+		rearrange(dst, mode)
+	}
+}
+
+// rearrange applies a screen mode. In each, a pixel's source is a part that depends on its column plus
+// a part that depends on its row.
+func rearrange(picture *[Size * Size]uint8, mode byte) {
+	source := func(x, y int) int {
+		x, y = sourceOf(x, y, mode)
+		return y*Size + x
+	}
+	var columns [Size]int16
+	for x := range columns {
+		columns[x] = int16(source(x, 0) - source(0, 0))
+	}
+	before := *picture
+	for y := range Size {
+		row, start := (*[Size]uint8)(picture[y*Size:]), source(0, y)
+		if y > 0 && start == source(0, y-1) {
+			copy(row[:], picture[(y-1)*Size:])
+			continue
+		}
+		for x, column := range &columns {
+			row[x] = before[(start+int(column))&(Size*Size-1)]
 		}
 	}
 }
@@ -58,8 +77,24 @@ func (p *pixelPairs) load(palette *[16]byte) {
 	for c, entry := range palette {
 		index[c] = uint16(paletteIndex(entry))
 	}
-	for b := range p {
-		p[b] = index[b&15] | index[b>>4]<<8
+	for high, right := range &index {
+		row := (*[16]uint16)(p[high*16:])
+		for low, left := range &index {
+			row[low] = left | right<<8
+		}
+	}
+}
+
+// expand writes one row of the picture.
+func (p *pixelPairs) expand(row *[Size]uint8, screen *[rowBytes]byte) {
+	four := func(w uint32) uint64 {
+		return uint64(p[byte(w)]) | uint64(p[byte(w>>8)])<<16 | uint64(p[byte(w>>16)])<<32 | uint64(p[w>>24])<<48
+	}
+	for i := 0; i < rowBytes; i += 8 {
+		word := le.Uint64(screen[i : i+8])
+		to := (*[16]uint8)(row[2*i:])
+		le.PutUint64(to[:8], four(uint32(word)))
+		le.PutUint64(to[8:], four(uint32(word>>32)))
 	}
 }
 
