@@ -36,7 +36,7 @@ func (b *backend) start() {
 		b.fail(err)
 		return
 	}
-	if b.tools, err = offers(b.Name, p.description); err != nil {
+	if b.tools, err = offers(p.description); err != nil {
 		p.stop()
 		b.fail(fmt.Errorf("the %s plugin %w", b.Name, err))
 		return

@@ -185,7 +185,7 @@ func TestToolsThatCannotBeServedAreRefused(t *testing.T) {
 		`has a tool named "toy_Big"`:                             {Name: "Big", InputSchema: `{"type":"object"}`},
 		`has a tool named "toy_` + strings.Repeat("a", 27) + `"`: {Name: strings.Repeat("a", 27), InputSchema: `{"type":"object"}`},
 	} {
-		_, err := offers("toy", &pluginpb.Description{Tools: []*pluginpb.Tool{tool}})
+		_, err := offers(&pluginpb.Description{Name: "toy", Tools: []*pluginpb.Tool{tool}})
 		contains(t, fmt.Sprint(err), want)
 	}
 }

@@ -104,6 +104,8 @@ func (h *Host) handleEvent(p *process, event *pluginpb.Event) {
 		return
 	}
 	switch kind := event.Kind.(type) {
+	case nil: // of a kind that is newer than this host
+		return
 	case *pluginpb.Event_Timeline:
 		if kind.Timeline.Replace {
 			s.entries = nil

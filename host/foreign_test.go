@@ -12,6 +12,7 @@ import (
 	"google.golang.org/grpc"
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
+	"google.golang.org/protobuf/encoding/protowire"
 
 	"github.com/playhead-dev/playhead/sdk/pluginpb"
 	"github.com/playhead-dev/playhead/sdk/tool"
@@ -60,6 +61,9 @@ func (foreign) Call(stream pluginpb.Backend_CallServer) error {
 	case "ramble":
 		text = `{"text":"` + strings.Repeat("a", 100_000) + `"}`
 	}
+	newer := &pluginpb.Reply{}
+	newer.ProtoReflect().SetUnknown(protowire.AppendString(protowire.AppendTag(nil, 99, protowire.BytesType), "a kind of reply from a later release"))
+	_ = stream.Send(newer)
 	return stream.Send(&pluginpb.Reply{Kind: &pluginpb.Reply_Result{Result: &pluginpb.Result{Text: text}}})
 }
 

@@ -57,7 +57,7 @@ type limits struct {
 }
 
 var defaultLimits = limits{
-	start: 15 * time.Second, work: tool.WorkTime, grace: 4 * time.Second, freeze: 4 * time.Second, roots: 2 * time.Second,
+	start: 15 * time.Second, work: tool.WorkTime, grace: pluginpb.GraceTime, freeze: 4 * time.Second, roots: 2 * time.Second,
 }
 
 // Host serves its plugins' tools to MCP clients. It is safe for concurrent use.
@@ -116,12 +116,15 @@ func Start(config Config) (*Host, error) {
 	for _, plugin := range config.Plugins {
 		b := &backend{host: h, Plugin: plugin}
 		h.backends = append(h.backends, b)
-		if taken[plugin.Name] {
-			b.failure = fmt.Sprintf("the name %s is in use; give this plugin another", plugin.Name)
-			continue
+		switch {
+		case taken[plugin.Name]:
+			b.fail(fmt.Errorf("the name %s is in use, so %s is left out; remove it, or give it another name", plugin.Name, plugin.Path))
+		case !pluginpb.IsBackendName(plugin.Name):
+			b.fail(fmt.Errorf("the %s plugin cannot have that name; remove %s, or name it with lower-case letters and digits", plugin.Name, plugin.Path))
+		default:
+			taken[plugin.Name] = true
+			starting.Go(b.start)
 		}
-		taken[plugin.Name] = true
-		starting.Go(b.start)
 	}
 	starting.Wait()
 	sweeps := config.Clock.NewTicker(sweepInterval)

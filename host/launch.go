@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
-	"runtime"
 	"slices"
 	"strings"
 
@@ -64,7 +63,7 @@ func (p *process) connect(ctx context.Context, cmd *exec.Cmd) error {
 		SyncStdout:       config.Log,
 		SyncStderr:       config.Log,
 		SkipHostEnv:      true,
-		UnixSocketConfig: &plugin.UnixSocketConfig{TempDir: shortTempDir()},
+		UnixSocketConfig: &plugin.UnixSocketConfig{TempDir: pluginpb.SocketFolder()},
 		GRPCDialOptions: []grpc.DialOption{
 			grpc.WithPerRPCCredentials(launchSecret(secret)),
 			grpc.WithStaticStreamWindowSize(pluginpb.WindowSize),
@@ -94,7 +93,7 @@ func (p *process) describe(ctx context.Context) (err error) {
 		return err
 	}
 	if p.description.Name != p.backend.Name {
-		return fmt.Errorf("it calls itself %q", p.description.Name)
+		return fmt.Errorf("it calls itself %q, so its file must be named after that", p.description.Name)
 	}
 	return nil
 }
@@ -105,19 +104,17 @@ func (p *process) startFailure(ctx context.Context, err error) error {
 		return context.Cause(ctx)
 	}
 	p.child.Stop(0)
-	if p.child.ID() != "" && !p.child.Greeted() {
+	switch greeting := p.child.Greeting(); {
+	case p.child.ID() == "":
+	case greeting == "":
 		return errors.New(p.child.Obituary() + " while starting")
+	default:
+		if _, _, err := pluginpb.ParseGreeting(greeting); err != nil {
+			return err
+		}
 	}
 	reason, _, _ := strings.Cut(err.Error(), "\n")
 	return errors.New("could not be started: " + reason)
-}
-
-// shortTempDir is where a socket can go: its whole path must fit 104 bytes.
-func shortTempDir() string {
-	if dir := os.TempDir(); len(dir) <= 60 || runtime.GOOS == "windows" {
-		return dir
-	}
-	return "/tmp"
 }
 
 // launchSecret proves to a plugin that a request is from the host that started it.

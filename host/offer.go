@@ -3,18 +3,12 @@ package host
 import (
 	"encoding/json"
 	"fmt"
-	"regexp"
 
 	"github.com/google/jsonschema-go/jsonschema"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/playhead-dev/playhead/sdk/pluginpb"
 )
-
-const maxToolName = 30
-
-// toolName keeps "_" out of a backend's name, so that no two can clash.
-var toolName = regexp.MustCompile(`^[a-z][a-z0-9]* [a-z][a-z0-9_]*$`)
 
 // offer is a plugin's tool as clients see it.
 type offer struct {
@@ -24,16 +18,13 @@ type offer struct {
 }
 
 // offers checks a plugin's tools. An error completes "the NAME plugin ...".
-func offers(backendName string, description *pluginpb.Description) ([]offer, error) {
+func offers(description *pluginpb.Description) ([]offer, error) {
+	if err := description.CheckNames(); err != nil {
+		return nil, err
+	}
 	var tools []offer
-	seen := map[string]bool{}
 	for _, t := range description.Tools {
-		name := backendName + "_" + t.Name
-		if !toolName.MatchString(backendName+" "+t.Name) || len(name) > maxToolName || seen[name] {
-			return nil, fmt.Errorf("has a tool named %q; a name is used once, and has at most %d lower-case letters, digits and underscores", name, maxToolName)
-		}
-		seen[name] = true
-
+		name := description.Name + "_" + t.Name
 		var schema jsonschema.Schema
 		listing := listing(name, t.Description, json.RawMessage(t.InputSchema), t.ReadOnly, t.Destructive)
 		err := json.Unmarshal([]byte(t.InputSchema), &schema)

@@ -16,9 +16,6 @@ import (
 	"github.com/playhead-dev/playhead/sdk/pluginpb"
 )
 
-// exitTime is how long a plugin has to tidy up and exit when asked to.
-const exitTime = 1500 * time.Millisecond
-
 // process is one run of a plugin.
 type process struct {
 	backend     *backend
@@ -59,7 +56,7 @@ func (p *process) kill(why string) {
 
 // stop ends the process, kindly at first, and frees what go-plugin holds.
 func (p *process) stop() {
-	p.child.Stop(exitTime)
+	p.child.Stop(pluginpb.ExitTime)
 	<-p.ended
 	p.client.Kill() // has no deadline, so it comes only after the process is gone
 }
@@ -87,7 +84,7 @@ func (p *process) readEvents() {
 	// Mostly the stream ends because the process has; let it tell how.
 	select {
 	case <-p.child.Exited():
-	case <-time.After(exitTime):
+	case <-time.After(pluginpb.ExitTime):
 		p.kill("ended its stream of events")
 		<-p.child.Exited()
 	}
@@ -175,7 +172,7 @@ func (p *process) diedOf(err error) bool {
 	select {
 	case <-p.ended:
 		return true
-	case <-time.After(2 * exitTime):
+	case <-time.After(2 * pluginpb.ExitTime):
 		return false
 	}
 }

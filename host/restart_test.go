@@ -117,7 +117,7 @@ func TestBadPluginsStopNothingElse(t *testing.T) {
 	for i, want := range []string{
 		"the name toy is in use",
 		"the broken plugin exited (exit status 3: no licence file) while starting",
-		"incompatible API version",
+		"the future plugin speaks version 2 of the protocol, and this Playhead speaks 1",
 		`it calls itself "toy"`,
 		"the missing plugin could not be started",
 	} {

@@ -3,7 +3,7 @@ package pluginpb
 import "github.com/hashicorp/go-plugin"
 
 // Handshake is how the host and a plugin know each other. Its version changes
-// only when an older plugin could no longer work.
+// only when an older plugin could no longer work: see docs/protocol.md.
 var Handshake = plugin.HandshakeConfig{
 	ProtocolVersion:  1,
 	MagicCookieKey:   "PLAYHEAD_PLUGIN",

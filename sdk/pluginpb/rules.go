@@ -5,12 +5,16 @@ import (
 	"os"
 	"regexp"
 	"runtime"
+	"strconv"
+	"strings"
 	"time"
 )
 
 const (
 	// MaxToolName is the length of the longest BACKEND_TOOL.
 	MaxToolName = 30
+	// GraceTime is how long after its time a call may still answer, before its plugin counts as frozen.
+	GraceTime = 4 * time.Second
 	// ExitTime is how long a plugin has to tidy up and exit once its input has ended.
 	ExitTime = 1500 * time.Millisecond
 )
@@ -38,6 +42,19 @@ func (d *Description) CheckNames() error {
 		seen[name] = true
 	}
 	return nil
+}
+
+// ParseGreeting returns where a plugin listens, from the first line that it printed. Its error
+// completes "the plugin ...".
+func ParseGreeting(line string) (network, address string, err error) {
+	fields, version := strings.Split(line, "|"), strconv.Itoa(int(Handshake.ProtocolVersion))
+	switch {
+	case len(fields) < 5 || fields[0] != "1" || fields[4] != "grpc":
+		return "", "", fmt.Errorf("printed %.80q, not 1|%s|tcp|127.0.0.1:PORT|grpc; print anything else to standard error", line, version)
+	case fields[1] != version:
+		return "", "", fmt.Errorf("speaks version %s of the protocol, and this Playhead speaks %s; update whichever is older", fields[1], version)
+	}
+	return fields[2], fields[3], nil
 }
 
 // SocketFolder is a temporary folder in which a socket can go: its whole path must fit 104 bytes.

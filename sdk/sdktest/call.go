@@ -45,7 +45,8 @@ func (p *process) exchange(r request) (*pluginpb.Result, error) {
 	ctx, cancel := context.WithCancel(p.ctx)
 	defer cancel()
 	r.time = cmp.Or(r.time, tool.WorkTime)
-	overdue := time.AfterFunc(cmp.Or(r.cancelAfter, r.time)+p.Patience, cancel)
+	grace := min(p.Patience, pluginpb.GraceTime)
+	overdue := time.AfterFunc(cmp.Or(r.cancelAfter, r.time)+grace, cancel)
 	defer overdue.Stop()
 
 	open := p.api.Call
@@ -71,16 +72,16 @@ func (p *process) exchange(r request) (*pluginpb.Result, error) {
 		case r.time == shortTime:
 			_ = stream.CloseSend() // it has asked for longer, so there is no limit to wait for
 		default:
-			overdue.Reset(more + p.Patience)
+			overdue.Reset(more + grace)
 		}
 	}
 	switch {
 	case ctx.Err() == nil || p.ctx.Err() != nil:
 		return nil, fmt.Errorf("%v got no result: %w", r, p.explain(fmt.Errorf("it failed with %q; refuse a call with a result that has is_error", status.Convert(err).Message())))
 	case r.cancelAfter > 0:
-		return nil, fmt.Errorf("%v had not answered %v after it was cancelled; stop when the host ends its side of the stream, and send a result", r, p.Patience)
+		return nil, fmt.Errorf("%v had not answered %v after it was cancelled; stop when the host ends its side of the stream, and send a result", r, grace)
 	}
-	return nil, fmt.Errorf("%v had not answered %v after its time was up; stop after time_ms, and send a result", r, p.Patience)
+	return nil, fmt.Errorf("%v had not answered %v after its time was up; stop after time_ms, and send a result", r, grace)
 }
 
 // examine applies the rules for every result.

@@ -8,6 +8,7 @@ import (
 	"image/png"
 	"slices"
 
+	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
 
 	"github.com/playhead-dev/playhead/sdk/pluginpb"
@@ -82,7 +83,10 @@ func checkRestore(p *process) error {
 	ctx, cancel := context.WithTimeout(second.ctx, p.Patience)
 	defer cancel()
 	entries := before.timeline()
-	if _, err := second.api.Restore(ctx, &pluginpb.RestoreRequest{SessionId: before.id, Open: before.open, Entries: entries}); err != nil {
+	_, err = second.api.Restore(ctx, &pluginpb.RestoreRequest{SessionId: before.id, Open: before.open, Entries: entries})
+	if before.open.Live && status.Code(err) == codes.FailedPrecondition {
+		return skip("this live session cannot come back: " + status.Convert(err).Message())
+	} else if err != nil {
 		return fmt.Errorf("given the %d entries that events_sent covered, Restore failed: %w", len(entries), second.explain(errors.New(status.Convert(err).Message())))
 	}
 	after := &session{process: second, id: before.id, open: before.open}

@@ -139,7 +139,7 @@ func mistakesFor(name string, schema *jsonschema.Schema, sessionID string) (mist
 }
 
 // shortTime lets slow work get under way.
-const shortTime = 200 * time.Millisecond
+const shortTime = 50 * time.Millisecond
 
 func checkCancellation(p *process) error {
 	slow := p.Slow
@@ -158,12 +158,16 @@ func checkCancellation(p *process) error {
 			return err
 		}
 		r.cancelAfter, r.time = ending.cancelAfter, ending.time
+		began := time.Now()
 		result, err := p.exchange(r)
 		if err != nil {
 			return err
 		}
 		if strings.HasPrefix(result.Text, "bad arguments") || strings.Contains(result.Text, "no such argument") || p.tool(slow.Tool) == nil {
 			return fmt.Errorf("the slow call, %v, was refused: %.300s", r, result.Text)
+		}
+		if r.cancelAfter > 0 && time.Since(began) < r.cancelAfter {
+			return skip(slow.Tool + " was over before it could be cancelled; give a slower call")
 		}
 	}
 	return nil

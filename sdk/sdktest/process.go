@@ -12,7 +12,6 @@ import (
 	"os"
 	"os/exec"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
@@ -100,17 +99,14 @@ func (p *process) spawn(secret string) (greeting string, err error) {
 	}
 }
 
-func (p *process) connect(greeting string) (err error) {
-	fields, version := strings.Split(greeting, "|"), strconv.Itoa(int(pluginpb.Handshake.ProtocolVersion))
-	if len(fields) < 5 || fields[0] != "1" || fields[4] != "grpc" {
-		return p.explain(fmt.Errorf("its first line is %.80q, not 1|%s|tcp|127.0.0.1:PORT|grpc; print anything else to standard error", greeting, version))
+func (p *process) connect(greeting string) error {
+	network, address, err := pluginpb.ParseGreeting(greeting)
+	if err != nil {
+		return p.explain(fmt.Errorf("it %w", err))
 	}
-	if fields[1] != version {
-		return fmt.Errorf("it speaks version %s of the protocol, and this host speaks %s", fields[1], version)
-	}
-	target := "passthrough:///" + fields[3]
-	if fields[2] == "unix" {
-		target = "unix:" + fields[3]
+	target := "passthrough:///" + address
+	if network == "unix" {
+		target = "unix:" + address
 	}
 	p.conn, err = grpc.NewClient(target, grpc.WithTransportCredentials(insecure.NewCredentials()), grpc.WithNoProxy(),
 		grpc.WithDefaultCallOptions(grpc.MaxCallRecvMsgSize(math.MaxInt32)))

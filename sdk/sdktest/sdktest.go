@@ -23,7 +23,7 @@ type Config struct {
 	Game string
 	// Open is the call that opens a session. Default: boot, with Game.
 	Open Call
-	// Slow is a call on that session that runs for long, to be cancelled. Default: a lockstep
+	// Slow is a call on that session that runs for 10 s or more, to be cancelled. Default: a lockstep
 	// plugin's longest play.
 	Slow Call
 
@@ -80,8 +80,14 @@ func (s skip) Error() string { return string(s) }
 // Check runs the checks one by one. It stops early only for a plugin that cannot be started.
 func Check(ctx context.Context, config Config) iter.Seq[Finding] {
 	return func(yield func(Finding) bool) {
+		failures := map[string]string{}
 		for _, c := range checks {
 			finding, started := c.apply(ctx, config)
+			if first, isKnown := failures[finding.Text]; isKnown {
+				finding.Text = "as for " + first
+			} else if finding.Verdict == Failed {
+				failures[finding.Text] = c.name
+			}
 			if !yield(finding) || !started {
 				return
 			}

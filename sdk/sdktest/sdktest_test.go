@@ -45,8 +45,8 @@ func TestABrokenPluginFailsWithItsReason(t *testing.T) {
 	}{
 		{"raw", "exit", "start", `it ended (exit status 3), saying "no licence file"`, nil},
 		{"raw", "silent", "start", "it printed no line within", nil},
-		{"raw", "chatty", "start", `its first line is "Starting up..."`, nil},
-		{"raw", "future", "start", "it speaks version 2 of the protocol, and this host speaks 1", nil},
+		{"raw", "chatty", "start", `it printed "Starting up..."`, nil},
+		{"raw", "future", "start", "it speaks version 2 of the protocol, and this Playhead speaks 1", nil},
 		{"raw", "trusting", "start", "it answered a request with a wrong secret", nil},
 		{"raw", "misnamed", "start", "name its file playhead-plugin-raw", func(c *Config) { c.Name = "other" }},
 		{"raw", "missing", "start", "it could not be started", func(c *Config) { c.Path += ".missing" }},

@@ -103,8 +103,8 @@ func (p *Process) Obituary() string {
 	return fmt.Sprintf("exited (%s)", state)
 }
 
-// Greeted reports whether a process that has exited printed anything.
-func (p *Process) Greeted() bool { return p.stdout.written > 0 }
+// Greeting is the first line that a process that has exited printed.
+func (p *Process) Greeting() string { return strings.TrimSpace(string(p.stdout.text)) }
 
 // CPUTime is a count that grows while the process works, if the system has one.
 func (p *Process) CPUTime() (ticks uint64, ok bool) { return cpuTime(p.cmd.Process.Pid) }

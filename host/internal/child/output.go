@@ -12,10 +12,10 @@ const maxLine = 500
 // firstLine parts the handshake from what follows. go-plugin stops reading at
 // a long line, which would block the plugin, so it is shown nothing more.
 type firstLine struct {
-	line    io.WriteCloser
-	rest    io.Writer
-	written int
-	done    bool
+	line io.WriteCloser
+	rest io.Writer
+	text []byte
+	done bool
 }
 
 func (w *firstLine) Write(data []byte) (int, error) {
@@ -23,10 +23,10 @@ func (w *firstLine) Write(data []byte) (int, error) {
 	if !w.done {
 		var line []byte
 		line, rest, w.done = bytes.Cut(data, []byte("\n"))
-		line = line[:min(len(line), maxLine-w.written)]
-		w.written += len(line)
+		line = line[:min(len(line), maxLine-len(w.text))]
+		w.text = append(w.text, line...)
 		_, _ = w.line.Write(line)
-		if w.done = w.done || w.written == maxLine; w.done {
+		if w.done = w.done || len(w.text) == maxLine; w.done {
 			_ = w.line.Close()
 		}
 	}
