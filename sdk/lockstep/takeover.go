@@ -3,6 +3,7 @@ package lockstep
 import (
 	"context"
 	"errors"
+	"reflect"
 	"slices"
 	"time"
 
@@ -11,8 +12,8 @@ import (
 )
 
 const (
-	// framesPerPublish is the most of a person's play that a crash of the plugin loses. Publishing
-	// every frame would give the journal an entry for each.
+	// framesPerPublish is the most frames, all with one input, that a crash of the plugin loses of a
+	// person's play. Publishing every frame would give the journal an entry for each.
 	framesPerPublish = 15
 	// mostLateness is how far the game may fall behind the clock and still catch up.
 	mostLateness = 100 * time.Millisecond
@@ -65,6 +66,7 @@ func takeOver(ctx context.Context, open *sdk.Session[*session], controls <-chan 
 }
 
 func (s *session) stepForPerson(held step) {
+	isChange := !reflect.DeepEqual(s.engine.inputOf(held), s.engine.inputOf(s.held))
 	s.showInput(held)
 	s.stepAs(span{Frames: 1, Input: s.engine.inputOf(held), Person: true})
 	if last := len(s.unreported) - 1; last >= 0 && s.unreported[last].To == s.now.frame-1 {
@@ -72,7 +74,7 @@ func (s *session) stepForPerson(held step) {
 	} else {
 		s.unreported = append(s.unreported, frameRange{s.now.frame, s.now.frame})
 	}
-	if s.now.frame%framesPerPublish == 0 || !s.isReady() {
+	if isChange || s.now.frame%framesPerPublish == 0 || !s.isReady() {
 		s.publish()
 	} else {
 		s.show()
