@@ -21,6 +21,7 @@ type commandLine struct {
 	Run     runCmd     `cmd:"" help:"Run a cart without MCP, and print its printh lines."`
 	Play    playCmd    `cmd:"" help:"Play a cart yourself, in the viewer."`
 	Test    testCmd    `cmd:"" help:"Run replay files as tests. Exits 0 if all pass, 1 if one fails, 2 if one could not run."`
+	Plugin  pluginCmd  `cmd:"" help:"List, write and check plugins."`
 	Doctor  doctorCmd  `cmd:"" help:"Tell what was found (plugins, PICO-8, apps, ports), and what to do about what was not."`
 	Version versionCmd `cmd:"" help:"Print the version."`
 	Builtin builtinCmd `cmd:"" hidden:""`

@@ -42,7 +42,7 @@ func TestToolReference(t *testing.T) {
 // Every client's model reads the list of tools, on every turn.
 func TestToolListFitsItsBudget(t *testing.T) {
 	const maxBytes, maxTools = 22_000, 38
-	h, err := new(hostFlags).startHost()
+	h, err := (&hostFlags{PluginDir: t.TempDir()}).startHost()
 	if err != nil {
 		t.Fatal(err)
 	}

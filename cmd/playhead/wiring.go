@@ -3,9 +3,6 @@ package main
 import (
 	"context"
 	"io"
-	"os"
-	"slices"
-	"strings"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
@@ -14,8 +11,9 @@ import (
 
 // hostFlags are the flags of every subcommand that starts a host.
 type hostFlags struct {
-	Root     string   `env:"PLAYHEAD_ROOT" placeholder:"DIR" help:"Where relative paths start. Default: the client's first root, else the working folder."`
-	Backends []string `env:"PLAYHEAD_BACKENDS" placeholder:"NAME" help:"The backends to load. Default: all."`
+	Root      string   `env:"PLAYHEAD_ROOT" placeholder:"DIR" help:"Where relative paths start. Default: the client's first root, else the working folder."`
+	Backends  []string `env:"PLAYHEAD_BACKENDS" placeholder:"NAME" help:"The backends to load. Default: all that are found."`
+	PluginDir string   `env:"PLAYHEAD_PLUGIN_DIR" placeholder:"DIR" help:"Where to look for plugins, besides PATH. Default: playhead/plugins in your config folder."`
 	viewerFlags
 }
 
@@ -23,26 +21,11 @@ type hostFlags struct {
 func (f *hostFlags) startHost() (*host.Host, error) { return f.startHostWith(host.Config{}) }
 
 func (f *hostFlags) startHostWith(config host.Config) (*host.Host, error) {
-	self, err := os.Executable()
+	plugins, err := f.chosenPlugins()
 	if err != nil {
 		return nil, err
 	}
-	var chosen []string
-	for _, name := range f.Backends {
-		if name = strings.TrimSpace(name); name == "" {
-			continue
-		}
-		if _, err := findBuiltin(name); err != nil {
-			return nil, err
-		}
-		chosen = append(chosen, name)
-	}
-	config.Version, config.Root = version(), f.Root
-	for _, backend := range builtins() {
-		if chosen == nil || slices.Contains(chosen, backend.Name) {
-			config.Plugins = append(config.Plugins, host.Plugin{Name: backend.Name, Path: self, Args: []string{"builtin", backend.Name}})
-		}
-	}
+	config.Version, config.Root, config.Plugins = version(), f.Root, plugins
 	return host.Start(config)
 }
 
