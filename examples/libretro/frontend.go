@@ -1,0 +1,172 @@
+package main
+
+import (
+	"cmp"
+	"os"
+	"strings"
+	"sync"
+	"unsafe"
+
+	"github.com/ebitengine/purego"
+	"golang.org/x/sys/unix"
+
+	"github.com/playhead-dev/playhead/sdk/lockstep"
+)
+
+// frontend is what one core calls back: for its settings, for input, and with each picture.
+type frontend struct {
+	callbacks *callbacks
+	output    *lockstep.Output
+	buttons   [2]uint32
+	frame     frame
+	format    pixelFormat
+	// turbo has a bit for each button that the core would press over and over. Cores leave its timer
+	// out of their saved state, so a game that used one could not be rewound.
+	turbo uint32
+	// settings holds the default of each of the core's own.
+	settings map[string]*byte
+	// lent keeps alive the memory to which the core has pointers.
+	lent []*byte
+}
+
+// callbacks are C functions that lead to one frontend, as libretro passes them nothing to tell cores
+// apart by. A process can make only 2,000 and never frees one, so they are used again.
+type callbacks struct {
+	owner                                 *frontend
+	environment, videoRefresh, inputState uintptr
+}
+
+var spare struct {
+	sync.Mutex
+	callbacks []*callbacks
+}
+
+var (
+	ignore       = purego.NewCallback(func() {})
+	discardAudio = purego.NewCallback(func(_ unsafe.Pointer, frames uintptr) uintptr { return frames })
+)
+
+func takeCallbacks() *callbacks {
+	spare.Lock()
+	defer spare.Unlock()
+	if last := len(spare.callbacks) - 1; last >= 0 {
+		c := spare.callbacks[last]
+		spare.callbacks = spare.callbacks[:last]
+		return c
+	}
+	c := &callbacks{}
+	c.environment = purego.NewCallback(func(command uint32, data unsafe.Pointer) bool { return c.owner.environment(command, data) })
+	c.inputState = purego.NewCallback(func(port, device, _, id uint32) uint32 { return c.owner.inputState(port, device, id) })
+	c.videoRefresh = purego.NewCallback(func(pixels *byte, width, height uint32, pitch uintptr) {
+		if pixels != nil { // nil repeats the last picture
+			c.owner.frame.capture(pixels, int(width), int(height), int(pitch), c.owner.format)
+		}
+	})
+	return c
+}
+
+func attachFrontend(c *core, output *lockstep.Output) *frontend {
+	f := &frontend{callbacks: takeCallbacks(), output: output, settings: map[string]*byte{}}
+	f.callbacks.owner = f
+	c.setEnvironment(f.callbacks.environment)
+	c.setVideoRefresh(f.callbacks.videoRefresh)
+	c.setInputState(f.callbacks.inputState)
+	c.setInputPoll(ignore)
+	c.setAudioSample(ignore)
+	c.setAudioSampleBatch(discardAudio)
+	return f
+}
+
+func (f *frontend) detach() {
+	spare.Lock()
+	defer spare.Unlock()
+	f.callbacks.owner, spare.callbacks = nil, append(spare.callbacks, f.callbacks)
+}
+
+func (f *frontend) hold(buttons [2]uint32) {
+	if (buttons[0]|buttons[1])&f.turbo != 0 {
+		f.output.NoteOnce("warnings", "a button that is turbo on this core was left out, as it cannot be rewound; tap a or b instead")
+	}
+	f.buttons = [2]uint32{buttons[0] &^ f.turbo, buttons[1] &^ f.turbo}
+}
+
+func (f *frontend) inputState(port, device, id uint32) uint32 {
+	const allButtons = 256
+	switch {
+	case device != deviceJoypad || int(port) >= len(f.buttons):
+		return 0
+	case id == allButtons:
+		return f.buttons[port]
+	}
+	return f.buttons[port] >> id & 1
+}
+
+// The RETRO_ENVIRONMENT_* commands that are served. A core must do without any other. It gets no
+// folder to save in, as a saved game would reach the next run.
+const (
+	getCanDupe          = 3
+	setMessage          = 6
+	getSystemDirectory  = 9
+	setPixelFormat      = 10
+	setInputDescriptors = 11
+	getVariable         = 15
+	setVariables        = 16
+	getInputBitmasks    = 51 | 0x10000
+)
+
+type (
+	variable        struct{ key, value *byte }
+	inputDescriptor struct {
+		_, device, _, id uint32
+		description      *byte
+	}
+)
+
+func (f *frontend) environment(command uint32, data unsafe.Pointer) bool {
+	if data == nil {
+		return command == getInputBitmasks
+	}
+	switch command {
+	case getCanDupe, getInputBitmasks:
+		*(*bool)(data) = true
+	case setMessage:
+		f.output.Log(unix.BytePtrToString(*(**byte)(data)))
+	case getSystemDirectory:
+		*(**byte)(data) = f.lend(cmp.Or(os.Getenv(systemVariable), os.DevNull))
+	case setPixelFormat:
+		if *(*pixelFormat)(data) > rgb565 {
+			return false
+		}
+		f.format = *(*pixelFormat)(data)
+	case setInputDescriptors:
+		for d := (*inputDescriptor)(data); d.description != nil; d = next(d) {
+			if d.device == deviceJoypad && strings.Contains(unix.BytePtrToString(d.description), "Turbo") {
+				f.turbo |= 1 << d.id
+			}
+		}
+	case setVariables:
+		for v := (*variable)(data); v.key != nil; v = next(v) {
+			// "Description; default|other|..."
+			_, choices, _ := strings.Cut(unix.BytePtrToString(v.value), "; ")
+			first, _, _ := strings.Cut(choices, "|")
+			f.settings[unix.BytePtrToString(v.key)] = f.lend(first)
+		}
+	case getVariable:
+		v := (*variable)(data)
+		v.value = f.settings[unix.BytePtrToString(v.key)]
+		return v.value != nil
+	default:
+		return false
+	}
+	return true
+}
+
+// lend returns a C string that stays good for as long as the frontend.
+func (f *frontend) lend(text string) *byte {
+	first := &append([]byte(text), 0)[0]
+	f.lent = append(f.lent, first)
+	return first
+}
+
+// next returns what follows an item of a C array.
+func next[T any](item *T) *T { return &unsafe.Slice(item, 2)[1] }
