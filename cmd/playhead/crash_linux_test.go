@@ -8,10 +8,13 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+	"time"
+
+	"pgregory.net/rapid"
 )
 
 // children returns the processes that a process started.
-func children(t *testing.T, pid int) (pids []int) {
+func children(t testing.TB, pid int) (pids []int) {
 	lists, _ := filepath.Glob(fmt.Sprintf("/proc/%d/task/*/children", pid))
 	for _, list := range lists {
 		text, _ := os.ReadFile(list)
@@ -24,6 +27,24 @@ func children(t *testing.T, pid int) (pids []int) {
 		t.Skip("this kernel does not list a process's children")
 	}
 	return pids
+}
+
+// killPlugin returns once the host has seen the death of its only plugin.
+func (a *mcpAgent) killPlugin() {
+	a.t.Helper()
+	restarts := func() any {
+		return a.call("playhead_status", arguments{}).json["backends"].([]any)[0].(map[string]any)["restarts"]
+	}
+	before, plugins := restarts(), children(a.t, a.pid)
+	if len(plugins) != 1 {
+		a.t.Fatalf("the host's children are %v", plugins)
+	}
+	if err := syscall.Kill(plugins[0], syscall.SIGKILL); err != nil {
+		a.t.Fatal(err)
+	}
+	for restarts() == before {
+		time.Sleep(time.Millisecond)
+	}
 }
 
 func TestASessionSurvivesItsPlugin(t *testing.T) {
@@ -40,16 +61,55 @@ func TestASessionSurvivesItsPlugin(t *testing.T) {
 	a.write("game.p8", "the session must not read this")
 	before := a.call("pico8_screen", arguments{}, `"cart_changed":true`).text
 
-	plugins := children(t, a.pid)
-	if len(plugins) != 1 {
-		t.Fatalf("the host's children are %v", plugins)
-	}
-	if err := syscall.Kill(plugins[0], syscall.SIGKILL); err != nil {
-		t.Fatal(err)
-	}
-	if first := a.attempt("pico8_screen", arguments{}); first.isError { // it may have met the death
-		first.check(t, true, []string{"pico8 plugin"})
-	}
+	a.killPlugin()
 	a.call("pico8_screen", arguments{}, before)
 	a.call("playhead_status", arguments{}, `"restarts":1`)
+}
+
+// Two servers get the same calls, and the plugin of one keeps being killed.
+func TestCrashesChangeNoAnswer(t *testing.T) {
+	cart, err := os.ReadFile(restlessCart(t))
+	if err != nil {
+		t.Fatal(err)
+	}
+	steady, unlucky := startAgent(t), startAgent(t)
+	checkSeeded(t, 8, func(t *rapid.T) {
+		both := func(name string, args arguments) {
+			if want, got := steady.attempt(name, args).text, unlucky.attempt(name, args).text; got != want {
+				t.Fatalf("%s %v\n got %s\nwant %s", name, args, got, want)
+			}
+		}
+		edit := func(start int) {
+			for _, a := range []*mcpAgent{steady, unlucky} {
+				a.write("game.p8", strings.Replace(string(cart), "{x=64,", fmt.Sprintf("{x=%d,", start), 1))
+			}
+		}
+		small := rapid.IntRange(0, 3)
+		edit(64)
+		both("pico8_boot", arguments{"cart_path": "game.p8", "seed": small.Draw(t, "seed")})
+		for range 12 {
+			switch rapid.SampledFrom([]string{"step", "step", "seek", "branch", "eval", "edit", "reload", "reset"}).Draw(t, "call") {
+			case "step":
+				both("pico8_step", arguments{"buttons": rapid.SampledFrom([]string{"left", "o"}).Draw(t, "button"), "frames": rapid.IntRange(1, 150).Draw(t, "frames")})
+			case "seek":
+				both("pico8_seek", arguments{"frame": -rapid.IntRange(1, 40).Draw(t, "back")})
+			case "branch":
+				both("pico8_seek", arguments{"branch": small.Draw(t, "branch")})
+			case "eval":
+				both("pico8_eval", arguments{"code": rapid.SampledFrom([]string{"hero.x+=1", "total=rnd()", "hero=nil"}).Draw(t, "code")})
+			case "edit":
+				edit(small.Draw(t, "start"))
+			case "reload":
+				both("pico8_reload", arguments{})
+			case "reset":
+				both("pico8_reset", arguments{})
+			}
+			if small.Draw(t, "luck") < 2 {
+				unlucky.killPlugin()
+				both("pico8_screen", arguments{})
+			}
+		}
+		both("pico8_trace", arguments{"watch": "total"})
+		both("pico8_shutdown", arguments{})
+	})
 }
