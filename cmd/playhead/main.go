@@ -16,22 +16,28 @@ import (
 type commandLine struct {
 	hostFlags
 
-	Serve   serveCmd   `cmd:"" default:"withargs" help:"Serve MCP on standard input and output, or with --http ADDR over HTTP. The default."`
-	Demo    demoCmd    `cmd:"" help:"Play the bundled games through a real MCP client, and print each call."`
-	Run     runCmd     `cmd:"" help:"Run a cart without MCP, and print its printh lines."`
-	Play    playCmd    `cmd:"" help:"Play a cart yourself, in the viewer."`
-	Test    testCmd    `cmd:"" help:"Run replay files as tests. Exits 0 if all pass, 1 if one fails, 2 if one could not run."`
-	Plugin  pluginCmd  `cmd:"" help:"List, write and check plugins."`
-	Doctor  doctorCmd  `cmd:"" help:"Tell what was found (plugins, PICO-8, apps, ports), and what to do about what was not."`
-	Version versionCmd `cmd:"" help:"Print the version."`
-	Builtin builtinCmd `cmd:"" hidden:""`
+	Serve      serveCmd      `cmd:"" default:"withargs" help:"Serve MCP on standard input and output, or with --http ADDR over HTTP. The default."`
+	Demo       demoCmd       `cmd:"" help:"Play the bundled games through a real MCP client, and print each call."`
+	Run        runCmd        `cmd:"" help:"Run a cart without MCP, and print its printh lines."`
+	Play       playCmd       `cmd:"" help:"Play a cart yourself, in the viewer."`
+	Test       testCmd       `cmd:"" help:"Run replay files as tests. Exits 0 if all pass, 1 if one fails, 2 if one could not run."`
+	Plugin     pluginCmd     `cmd:"" help:"List, write and check plugins."`
+	Doctor     doctorCmd     `cmd:"" help:"Tell what was found (plugins, PICO-8, apps, ports), and what to do about what was not."`
+	Completion completionCmd `cmd:"" help:"Print the script that gives a shell completions."`
+	Version    versionCmd    `cmd:"" help:"Print the version."`
+	Builtin    builtinCmd    `cmd:"" hidden:""`
 }
 
 func main() {
 	ignoreEmptyViewerVariables()
 	var line commandLine
-	command := kong.Parse(&line, kong.Name("playhead"),
+	parser := kong.Must(&line, kong.Name("playhead"),
 		kong.Description("An MCP server that lets an agent play and debug games."), kong.Exit(exit))
+	if answerShell(parser) {
+		return
+	}
+	command, err := parser.Parse(os.Args[1:])
+	parser.FatalIfErrorf(err)
 
 	ctx := context.Background()
 	// A plugin leaves its signals to the SDK.

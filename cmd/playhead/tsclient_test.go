@@ -10,7 +10,8 @@ import (
 	"testing"
 )
 
-func TestTypeScriptClientPlaysTheDemo(t *testing.T) {
+// nodeProject returns the folder where MCP's own TypeScript packages are installed.
+func nodeProject(t *testing.T) string {
 	const folder = "../../testdata/tsclient"
 	if _, err := os.Stat(filepath.Join(folder, "node_modules")); err != nil {
 		const reason = "this needs Node and the client: run npm ci in testdata/tsclient"
@@ -19,6 +20,11 @@ func TestTypeScriptClientPlaysTheDemo(t *testing.T) {
 		}
 		t.Skip(reason)
 	}
+	return folder
+}
+
+func TestTypeScriptClientPlaysTheDemo(t *testing.T) {
+	folder := nodeProject(t)
 	type outcome struct {
 		Tools  []string
 		Screen string
