@@ -30,6 +30,7 @@ func (p *parser) expression() Expr { return p.operation(0) }
 func (p *parser) operation(limit uint8) Expr {
 	p.descend()
 	defer p.ascend()
+	defer p.endChain(p.startChain())
 	var left Expr
 	switch p.kind() {
 	case Not, Minus, Hash, Tilde, At, Percent, Dollar:
@@ -44,6 +45,7 @@ func (p *parser) operation(limit uint8) Expr {
 			operator.kind = CaretCaret
 		}
 		left = foldBinary(&Binary{operator.kind, left, p.operation(bindings[operator.kind].right), operator.line})
+		p.link()
 	}
 	return left
 }
@@ -109,8 +111,8 @@ func (p *parser) primary() Expr {
 
 // suffixed reads a name or a bracket with all the indexing and calls that follow it.
 func (p *parser) suffixed() Expr {
-	e := p.primary()
-	for {
+	defer p.endChain(p.startChain())
+	for e := p.primary(); ; p.link() {
 		opening := p.token
 		switch {
 		case p.accept(dot):

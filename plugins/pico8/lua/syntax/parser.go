@@ -6,6 +6,10 @@ const Environment = "_ENV"
 // maxNesting is Lua's own limit on nested blocks and expressions.
 const maxNesting = 200
 
+// maxChain bounds a+b+c and a.b().c, whose trees grow as deep as they are long. No cart that PICO-8
+// starts has the tokens for more.
+const maxChain = 8192
+
 // Source is a chunk to parse.
 type Source struct {
 	Text []byte
@@ -51,6 +55,7 @@ type parser struct {
 	lines, brackets int
 	closedAt        [maxNesting + 2]int
 	nesting         int
+	chain           int // the most links from what was last read down to a leaf
 	scope           *scope
 	visible         map[string][]*Variable // innermost last
 
@@ -150,3 +155,17 @@ func (p *parser) descend() {
 }
 
 func (p *parser) ascend() { p.nesting-- }
+
+// startChain is for reading a chain's first part. Its result goes to endChain, after the last.
+func (p *parser) startChain() (beside int) {
+	beside, p.chain = p.chain, 0
+	return beside
+}
+
+func (p *parser) endChain(beside int) { p.chain = max(p.chain, beside) }
+
+func (p *parser) link() {
+	if p.chain++; p.chain > maxChain {
+		Fail(p.line(), "an expression chains more than %d operations", maxChain)
+	}
+}

@@ -1,6 +1,9 @@
 package syntax
 
-import "slices"
+import (
+	"maps"
+	"slices"
+)
 
 // scope is one block being parsed.
 type scope struct {
@@ -9,13 +12,12 @@ type scope struct {
 	isLoop    bool
 	variables []*Variable
 	labels    map[string]*Label
-	pending   []pendingGoto
+	pending   map[string][]pendingGoto // by label
 }
 
 // pendingGoto is a goto whose label has not been seen.
 type pendingGoto struct {
-	stmt  *Goto
-	label string
+	stmt *Goto
 	// variables counts those of the scope that were declared before the goto.
 	variables int
 }
@@ -31,11 +33,13 @@ func (p *parser) closeScope() {
 		shadowed := p.visible[v.Name]
 		p.visible[v.Name] = shadowed[:len(shadowed)-1]
 	}
-	for _, jump := range closed.pending {
-		if p.scope == nil || p.scope.function != closed.function {
-			Fail(jump.stmt.StartLine(), "no visible label '%s' for <goto>", jump.label)
+	for _, label := range slices.Sorted(maps.Keys(closed.pending)) {
+		for _, jump := range closed.pending[label] {
+			if p.scope == nil || p.scope.function != closed.function {
+				Fail(jump.stmt.StartLine(), "no visible label '%s' for <goto>", label)
+			}
+			p.aim(jump.stmt, label)
 		}
-		p.aim(jump.stmt, jump.label)
 	}
 }
 
@@ -75,9 +79,14 @@ func (p *parser) insideLoop() bool {
 
 // aim points a goto at an earlier label of the current scope, or leaves it pending there.
 func (p *parser) aim(stmt *Goto, label string) {
-	if stmt.Target = p.scope.labels[label]; stmt.Target == nil {
-		p.scope.pending = append(p.scope.pending, pendingGoto{stmt, label, len(p.scope.variables)})
+	s := p.scope
+	if stmt.Target = s.labels[label]; stmt.Target != nil {
+		return
 	}
+	if s.pending == nil {
+		s.pending = map[string][]pendingGoto{}
+	}
+	s.pending[label] = append(s.pending[label], pendingGoto{stmt, len(s.variables)})
 }
 
 // place adds a label. One that ends its block lies outside the scope of the block's locals.
@@ -90,14 +99,11 @@ func (p *parser) place(label *Label, endsBlock bool) {
 		s.labels = map[string]*Label{}
 	}
 	s.labels[label.Name] = label
-	s.pending = slices.DeleteFunc(s.pending, func(jump pendingGoto) bool {
-		if jump.label != label.Name {
-			return false
-		}
+	for _, jump := range s.pending[label.Name] {
 		if !endsBlock && jump.variables < len(s.variables) {
 			Fail(jump.stmt.StartLine(), "<goto %s> jumps into the scope of local '%s'", label.Name, s.variables[jump.variables].Name)
 		}
 		jump.stmt.Target = label
-		return true
-	})
+	}
+	delete(s.pending, label.Name)
 }

@@ -221,8 +221,9 @@ func (p *parser) localStatement(start Start) Stmt {
 }
 
 func (p *parser) functionStatement(keyword token) Stmt {
-	path := p.expect(name).text
-	target := p.resolve(path, keyword.line)
+	defer p.endChain(p.startChain())
+	path := []byte(p.expect(name).text)
+	target := p.resolve(string(path), keyword.line)
 	var self []*Variable
 	for self == nil && (p.kind() == dot || p.kind() == colon) {
 		separator := p.advance().kind
@@ -231,10 +232,11 @@ func (p *parser) functionStatement(keyword token) Stmt {
 		}
 		key := p.expect(name).text
 		target = &Index{Table: target, Key: &String{Value: key}, Line: keyword.line}
-		path += separator.String() + key
+		path = append(path, separator.String()+key...)
+		p.link()
 	}
 	p.markAssigned(target)
-	return &Assign{Start(keyword.line), []Expr{target}, []Expr{p.function(keyword, path, self...)}}
+	return &Assign{Start(keyword.line), []Expr{target}, []Expr{p.function(keyword, string(path), self...)}}
 }
 
 func (p *parser) callOrAssignment(start Start) Stmt {

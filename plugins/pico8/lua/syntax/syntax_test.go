@@ -28,6 +28,11 @@ func TestErrors(t *testing.T) {
 		"function f() return ... end":       "line 1: cannot use '...' outside a vararg function near '...'",
 		"f()=1":                             "line 1: cannot assign to this expression near '='",
 		"x=" + strings.Repeat("(", 100_000): "line 1: code is nested more than 200 levels deep",
+		"x=a" + strings.Repeat("+a", 9000):  "line 1: an expression chains more than 8192 operations",
+		"f" + strings.Repeat("()", 9000):    "line 1: an expression chains more than 8192 operations",
+		"function a" + strings.Repeat(".b", 9000):                              "line 1: an expression chains more than 8192 operations",
+		"x=(a" + strings.Repeat(".b", 5000) + ")" + strings.Repeat("+a", 5000): "line 1: an expression chains more than 8192 operations",
+		"x={" + strings.Repeat("a.b+c,", 9000):                                 "line 1: unexpected symbol near <eof>",
 	} {
 		if _, err := Parse(Source{Text: []byte(source)}); err == nil || err.Error() != want {
 			t.Errorf("%.40q: got %v, want %s", source, err, want)
