@@ -63,8 +63,8 @@ func (c *Console) pal(a lua.Args) lua.Value {
 }
 
 func (c *Console) palFromTable(a lua.Args, table lua.Value, which int) {
+	a.Charge(a.Room(table))
 	for from, value := range a.Entries(table) {
-		a.Charge(1)
 		a.Spend(4)
 		if from.IsNumber() {
 			to, _ := a.ToNumber(value)

@@ -28,8 +28,9 @@ func (c *Console) systemFunctions() functions {
 }
 
 func (c *Console) unsupported(format string, args ...any) lua.Value {
-	c.vm.Charge(100)
-	c.output.Unsupported(fmt.Sprintf(format, args...))
+	call := fmt.Sprintf(format, args...)
+	c.vm.Charge(100 + len(call))
+	c.output.Unsupported(call)
 	return lua.None
 }
 

@@ -90,6 +90,7 @@ func (c *Console) peeker(width int) lua.Native {
 			return lua.Number(c.peek(addr, width))
 		}
 		a.Spend(2 * max(a.Int(1)-1, 1))
+		a.Charge(max(a.Int(1), 0) * width / 2)
 		return a.ReturnEach(a.Int(1), func(i int) lua.Value { return lua.Number(c.peek(addr+i*width, width)) })
 	}
 }

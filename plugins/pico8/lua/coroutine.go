@@ -47,7 +47,7 @@ func (vm *VM) resume(at int, ret frame) {
 	if !vm.hasRoom(len(frames)+1, at+int(co.stackLength)) {
 		return
 	}
-	vm.Charge(8 + int(co.stackLength)/4 + len(frames))
+	vm.Charge(8 + int(co.stackLength)/2 + 3*len(frames))
 	vm.resumes = append(vm.resumes, resume{vm.results[0], ret, int32(at), int32(len(vm.frames))})
 	vm.reserveStack(at + int(co.stackLength) + windowSize)
 	saved := vm.slots[co.stack : co.stack+co.stackLength]

@@ -30,6 +30,7 @@ func (vm *VM) loadField(t *table, in *instruction, r *window) bool {
 		default:
 			return false
 		}
+		vm.Charge(1)
 	}
 	return false
 }

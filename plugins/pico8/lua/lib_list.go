@@ -55,7 +55,7 @@ func del(a Args, list *table, length int) Value {
 	if a.metamethod(value, nameEqual) != Nil {
 		return a.Delegate("del_equal", Int(length), a.At(0), value)
 	}
-	a.Charge(length / 2)
+	a.Charge(max(length, 0) / 2) // __len can give anything
 	for i := 1; i <= length && value != Nil; i++ {
 		if a.get(list, Int(i)) == value {
 			a.Spend(2 * min(i, length-1))
@@ -100,7 +100,7 @@ func count(a Args, list *table, length int) Value {
 	if a.metamethod(value, nameEqual) != Nil {
 		return a.Delegate("count_equal", Int(length), a.At(0), value)
 	}
-	a.Charge(length / 2)
+	a.Charge(max(length, 0) / 2)
 	for i := 1; i <= length; i++ {
 		if a.get(list, Int(i)) == value {
 			matches++

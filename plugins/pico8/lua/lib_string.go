@@ -69,6 +69,7 @@ func tostring(a Args) Value {
 	case v == Nil:
 		return a.Text("nil")
 	case v.Type() >= TypeTable && !a.HasToString():
+		a.Charge(20)
 		return a.Text(fmt.Sprintf("%s: %#x", v.Type(), address(v)))
 	default:
 		a.Values = a.Values[:1]
@@ -90,7 +91,7 @@ func tonum(a Args) Value {
 		}
 		return Int(1)
 	case TypeString:
-		a.Charge(len(a.Bytes(v)) / 4)
+		a.Charge(len(a.Bytes(v)))
 		if n, ok := fixed.Tonum(a.Bytes(v), flags); ok {
 			return Number(n)
 		}
@@ -178,7 +179,7 @@ func split(a Args) Value {
 
 func (vm *VM) splitItem(piece []byte, convert bool) Value {
 	if convert {
-		vm.Charge(8)
+		vm.Charge(8 + len(piece))
 		if n, ok := fixed.Parse(piece); ok {
 			return Number(n)
 		}

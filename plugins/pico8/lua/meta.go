@@ -90,6 +90,7 @@ func (vm *VM) index(to uint8, object, key Value) {
 			vm.callHandler(vm.returnHere(to, 1), handler, object, key)
 			return
 		}
+		vm.Charge(2)
 		object = handler
 	}
 	vm.raise("loop in gettable")
@@ -121,6 +122,7 @@ func (vm *VM) assign(object, key, value Value) {
 		switch handler := vm.metamethod(object, nameNewIndex); {
 		case handler != Nil && vm.Get(object, key) == Nil:
 			if handler.Type() != TypeFunction {
+				vm.Charge(2)
 				object = handler
 				continue
 			}
@@ -254,6 +256,7 @@ func (vm *VM) appendText(text []byte, v Value) []byte {
 		vm.Charge(4)
 		return fixed.Append(text, v.Num())
 	}
+	vm.Charge(len(vm.Bytes(v)) / 64)
 	return append(text, vm.Bytes(v)...)
 }
 

@@ -100,7 +100,7 @@ func (vm *VM) ToNumber(v Value) (fixed.Num, bool) {
 	}
 	if v.tag() == TypeString {
 		text := vm.Bytes(v)
-		vm.Charge(4 + len(text)/4)
+		vm.Charge(4 + len(text))
 		if n, ok := fixed.Parse(text); ok {
 			return n, true
 		}

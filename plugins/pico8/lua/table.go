@@ -59,6 +59,9 @@ func (vm *VM) Set(t, key, value Value) { vm.set(vm.table(t), key, value) }
 // Len returns #t without metamethods.
 func (h *heap) Len(t Value) int { return h.border(h.table(t)) }
 
+// Room returns how many places a table has, used or not. Going through its entries takes that long.
+func (h *heap) Room(t Value) int { return int(h.table(t).length + h.table(t).mask) }
+
 func (h *heap) get(t *table, key Value) Value {
 	if i := key.listIndex(); i < uint64(t.length) {
 		return h.slots[t.array+uint32(i)]

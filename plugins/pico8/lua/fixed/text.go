@@ -2,7 +2,8 @@ package fixed
 
 import (
 	"bytes"
-	"fmt"
+	"encoding/binary"
+	"encoding/hex"
 	"strconv"
 )
 
@@ -63,13 +64,15 @@ func appendDecimal(dst []byte, whole, decimals, scale uint64) []byte {
 
 // AppendTostr appends tostr(n, flags).
 func AppendTostr(dst []byte, n Num, flags int) []byte {
+	var bits [4]byte
+	binary.BigEndian.PutUint32(bits[:], uint32(n))
 	switch flags & (flagHex | flagRaw) {
 	case flagHex:
-		return fmt.Appendf(dst, "0x%04x.%04x", uint32(n)>>16, uint16(n))
+		return hex.AppendEncode(append(hex.AppendEncode(append(dst, "0x"...), bits[:2]), '.'), bits[2:])
 	case flagRaw:
 		return strconv.AppendInt(dst, int64(n), 10)
 	case flagHex | flagRaw:
-		return fmt.Appendf(dst, "0x%08x", uint32(n))
+		return hex.AppendEncode(append(dst, "0x"...), bits[:])
 	}
 	return Append(dst, n)
 }
