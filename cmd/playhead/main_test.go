@@ -39,7 +39,7 @@ func TestMain(m *testing.M) {
 }
 
 // playhead is the command, with a config folder of its own.
-func playhead(t *testing.T, args ...string) *exec.Cmd {
+func playhead(t testing.TB, args ...string) *exec.Cmd {
 	t.Helper()
 	self, err := os.Executable()
 	if err != nil {

@@ -29,7 +29,7 @@ type mcpAgent struct {
 	pid  int
 }
 
-func startAgent(t *testing.T) *mcpAgent {
+func startAgent(t testing.TB) *mcpAgent {
 	t.Helper()
 	root := t.TempDir()
 	cmd := playhead(t, "--root", root, "--backends", "pico8")

@@ -1,6 +1,9 @@
 package lua
 
-import "fmt"
+import (
+	"fmt"
+	"slices"
+)
 
 // MemoryLimit is the most that a program may hold, in bytes. PICO-8 itself allows 2 MB, but counts
 // differently: this limit is only there to stop a leak.
@@ -68,9 +71,15 @@ func (c *collector) begin(h *heap) {
 		TypeString: len(h.strings.items), TypeTable: len(h.tables.items), TypeFunction: len(h.closures.items),
 		TypeThread: len(h.coroutines.items), typeCell: len(h.cells.items),
 	} {
-		c.marked[t] = append(c.marked[t][:0], make([]bool, count)...)
+		c.marked[t] = unmarked(c.marked[t], count)
 	}
 	c.to = arenas{c.to.slots[:0], append(c.to.nodes[:0], emptyNode), c.to.bytes[:0], c.to.savedFrames[:0]}
+}
+
+func unmarked(marks []bool, count int) []bool {
+	marks = slices.Grow(marks[:0], count)[:count]
+	clear(marks)
+	return marks
 }
 
 func (c *collector) mark(values ...Value) {

@@ -32,7 +32,7 @@ func (vm *VM) Footprint() int {
 		TypeString: len(vm.strings.items), TypeTable: len(vm.tables.items), TypeFunction: len(vm.closures.items),
 		TypeThread: len(vm.coroutines.items), typeCell: len(vm.cells.items),
 	} {
-		c.seen[t] = append(c.seen[t][:0], make([]bool, count)...)
+		c.seen[t] = unmarked(c.seen[t], count)
 	}
 	c.reach(vm.globals)
 	c.reach(vm.statics...)

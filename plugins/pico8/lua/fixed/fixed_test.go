@@ -21,7 +21,7 @@ func recording(t *testing.T, path string) []string {
 	return strings.Split(strings.TrimSpace(strings.ReplaceAll(string(data), "\r\n", "\n")), "\n")[1:]
 }
 
-func hex(n Num) string { return fmt.Sprintf("%08x", uint32(n)) }
+func fromHex(n Num) string { return fmt.Sprintf("%08x", uint32(n)) }
 
 func TestOperationsMatchRecording(t *testing.T) {
 	unary := map[string]func(Num) Num{"abs": Abs, "flr": Floor, "ceil": Ceil, "sqrt": Sqrt, "sin": Sin, "cos": Cos}
@@ -39,9 +39,9 @@ func TestOperationsMatchRecording(t *testing.T) {
 		case op == "tostr":
 			got = string(Append(nil, Num(a)))
 		case unary[op] != nil:
-			got = hex(unary[op](Num(a)))
+			got = fromHex(unary[op](Num(a)))
 		default:
-			got = hex(binary[op](Num(a), Num(b)))
+			got = fromHex(binary[op](Num(a), Num(b)))
 		}
 		if got != want {
 			t.Errorf("%s: got %s", line, got)
@@ -56,9 +56,9 @@ func TestEveryFractionMatchesRecording(t *testing.T) {
 		answer func(Num) string
 		want   uint32
 	}{
-		{"sin", func(n Num) string { return hex(Sin(n)) }, 0xf88e161c},
-		{"cos", func(n Num) string { return hex(Cos(n)) }, 0x5a316366},
-		{"atan2", func(n Num) string { return hex(Atan2(One, n)) }, 0x904ef4d3},
+		{"sin", func(n Num) string { return fromHex(Sin(n)) }, 0xf88e161c},
+		{"cos", func(n Num) string { return fromHex(Cos(n)) }, 0x5a316366},
+		{"atan2", func(n Num) string { return fromHex(Atan2(One, n)) }, 0x904ef4d3},
 		{"tostr", func(n Num) string { return string(Append(nil, n)) }, 0xbb9f3c5a},
 	} {
 		sum := crc32.NewIEEE()
@@ -88,7 +88,7 @@ func TestStringsMatchRecording(t *testing.T) {
 		if !ok {
 			return "none"
 		}
-		return hex(n)
+		return fromHex(n)
 	}
 	for _, line := range recording(t, "testdata/strings.txt") {
 		quoted, want, _ := strings.Cut(line, " => ")
@@ -109,7 +109,7 @@ func TestStringsMatchRecording(t *testing.T) {
 func TestLiterals(t *testing.T) {
 	for text, want := range map[string]Num{"5.": 5 * One, ".5": One / 2, "0XA": 10 * One, "0b.1": One / 2, "65537": One, "32767.99999": Max} {
 		if got, ok := ParseLiteral([]byte(text)); !ok || got != want {
-			t.Errorf("%s: got %s, %v; want %s", text, hex(got), ok, hex(want))
+			t.Errorf("%s: got %s, %v; want %s", text, fromHex(got), ok, fromHex(want))
 		}
 	}
 	for _, text := range []string{"", ".", "0x", "0x.", "0b2", "0b12", "1..2", "-1", " 1"} {
@@ -132,7 +132,7 @@ func TestShortestGivesTheNumberBack(t *testing.T) {
 	for fraction := range One {
 		n := FromInt(random.Int()) | fraction
 		if back, _ := Parse(AppendShortest(nil, n)); back != n {
-			t.Fatalf("%s is written as %s", hex(n), AppendShortest(nil, n))
+			t.Fatalf("%s is written as %s", fromHex(n), AppendShortest(nil, n))
 		}
 	}
 	for _, text := range []string{"0", "100", "0.1", "-0.1", "3.14", "0.001", "-32768", "32767.99999", "0.00002"} {
@@ -158,7 +158,7 @@ func TestRandMatchesRecording(t *testing.T) {
 		r.Seed(Num(test.seed))
 		got := ""
 		for range 4 {
-			got += hex(r.Next(Num(test.limit))) + " "
+			got += fromHex(r.Next(Num(test.limit))) + " "
 			r.Next(0) // neither of these uses up a number
 			r.Index(0)
 		}
