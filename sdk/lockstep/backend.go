@@ -3,6 +3,7 @@ package lockstep
 import (
 	"context"
 	"strings"
+	"sync/atomic"
 
 	"github.com/playhead-dev/playhead/sdk"
 	"github.com/playhead-dev/playhead/sdk/tool"
@@ -13,6 +14,8 @@ type Backend struct {
 	engine    *Engine
 	sessions  *sdk.Sessions[*session]
 	snapshots *snapshotCache
+	// searches counts those that are running.
+	searches atomic.Int32
 }
 
 // New returns the backend of an engine.

@@ -27,8 +27,9 @@ type senses struct {
 const (
 	// gridSize is how many blocks across and down a coarse picture has.
 	gridSize = 16
-	// mostWatchedRAM bounds the cost of a look at a game with much memory.
+	// These bound the cost of a look at a game with much memory.
 	mostWatchedRAM = 128 << 10
+	mostJoinedRAM  = 32 << 10
 )
 
 func newSenses(game Game, memorySize int) *senses {
@@ -69,9 +70,14 @@ func (s *senses) seeFlags(sight *explore.Sight) bool {
 func (s *senses) seeVariables(sight *explore.Sight) {
 	if !s.seeFlags(sight) {
 		s.seeMemory(sight)
+		return
 	}
+	var whole uint32
 	for _, v := range s.variables {
 		which := explore.Mix(v.Name, v.Item)
+		if !v.IsPlace && !sight.Restless.Has(v.Name) {
+			whole += explore.Mix(which, v.Value)
+		}
 		held := &s.held[which%uint32(len(s.held))]
 		if held.round == s.round && held.which == which && held.value == v.Value {
 			continue
@@ -83,6 +89,7 @@ func (s *senses) seeVariables(sight *explore.Sight) {
 		}
 		sight.Marks = append(sight.Marks, mark)
 	}
+	sight.Marks = append(sight.Marks, explore.Mark{Kind: explore.Whole, Value: whole})
 }
 
 func (s *senses) seeMemory(sight *explore.Sight) {
@@ -103,6 +110,13 @@ func (s *senses) seeMemory(sight *explore.Sight) {
 		}
 	}
 	copy(s.memory, now)
+	var whole uint32
+	for addr, value := range now[:min(len(now), mostJoinedRAM)] {
+		if value != 0 && !sight.Restless.Has(uint32(addr)) {
+			whole += explore.Mix(uint32(addr), uint32(value))
+		}
+	}
+	sight.Marks = append(sight.Marks, explore.Mark{Kind: explore.Whole, Value: whole})
 }
 
 // seePicture marks the brightness of each block, and a still coarser picture as a whole. The first

@@ -10,7 +10,7 @@ import (
 )
 
 // picturePeriod is the fewest frames between two looks at the picture, which may cost more than a frame.
-const picturePeriod = 8
+const picturePeriod = 12
 
 // cellGrains are what the numbers among the cells are divided by, for ever coarser cells. The caller
 // need not know how fine is right.
@@ -60,12 +60,16 @@ type aims struct {
 	eachFrame, eachLook   questions
 	goal, avoid, maximize int
 	cells                 int
-	// ignoresCrashes makes a crash a dead end.
-	ignoresCrashes bool
+	// knownCrashes are the messages of those that are only dead ends.
+	knownCrashes map[string]bool
+}
+
+func (a *aims) isKnown(failure *GameError) bool {
+	return failure != nil && a.knownCrashes[failure.Message]
 }
 
 func (a exploreArgs) aims() *aims {
-	aims := &aims{cells: len(a.Cells)}
+	aims := &aims{cells: len(a.Cells), knownCrashes: map[string]bool{}}
 	aims.goal, aims.avoid = aims.eachFrame.add("goal", a.Goal), aims.eachFrame.add("avoid", a.Avoid)
 	aims.maximize = aims.eachLook.add("maximize", a.Maximize)
 	for _, cell := range a.Cells {
@@ -108,18 +112,18 @@ func (w *world) Step(move explore.Move) explore.Outcome {
 
 // judge says how the game stands. The goal counts even where what is to be avoided holds too.
 func (w *world) judge() explore.Outcome {
-	state := w.game.Status().State
+	status := w.game.Status()
 	switch {
-	case state == Failed && w.ignoresCrashes:
+	case w.isKnown(status.Error):
 		return explore.Stopped
-	case state == Failed:
+	case status.State == Failed:
 		return explore.Crashed
 	}
 	w.values = w.eachFrame.ask(w.game, w.values)
 	switch {
 	case w.holds(w.goal):
 		return explore.Reached
-	case w.holds(w.avoid) || state != Ready:
+	case w.holds(w.avoid) || status.State != Ready:
 		return explore.Stopped
 	}
 	return explore.Going
@@ -155,7 +159,9 @@ func (w *world) seeAims(sight *explore.Sight) {
 		return
 	}
 	var hashes [1 + len(cellGrains)]uint32
+	sight.IsLost = true
 	for _, value := range w.values[len(w.values)-w.cells:] {
+		sight.IsLost = sight.IsLost && (value == nil || string(value) == "null" || string(value) == "false")
 		exact := hashOf(value)
 		number, isNumber := numberIn(value)
 		for i := range hashes {

@@ -27,7 +27,7 @@ func (r *run) replayOf(ctx context.Context, call *tool.Call, want recording) (*r
 	options, _ := json.Marshal(r.launch.Options) // they came from JSON
 	_ = json.Unmarshal(options, &file.Options)   // an object, or null
 	r.nameGame(file, want.folder)
-	if err := r.noteEnd(ctx, file, want.expect); err != nil {
+	if err := r.unpaused(ctx, func(end *run) error { return end.noteEnd(file, want.expect) }); err != nil {
 		return nil, err
 	}
 	if !want.pictures {
@@ -69,19 +69,24 @@ func (r *run) nameGame(file *replay.Replay, folder string) {
 	}
 }
 
-// noteEnd records how the game stands. A paused frame counts as played, so it is seen to its end.
-func (r *run) noteEnd(ctx context.Context, file *replay.Replay, expect []string) error {
-	if r.isPaused() {
-		fork, err := r.fork()
-		if err != nil {
-			return err
-		}
-		defer fork.close()
-		if err := fork.travel(ctx, r.branch, r.now.at); err != nil {
-			return err
-		}
-		r = fork
+// unpaused lets look see the present. A paused frame counts as played, so a fork then plays it to its end.
+func (r *run) unpaused(ctx context.Context, look func(*run) error) error {
+	if !r.isPaused() {
+		return look(r)
 	}
+	fork, err := r.fork()
+	if err != nil {
+		return err
+	}
+	defer fork.close()
+	if err := fork.travel(ctx, r.branch, r.now.at); err != nil {
+		return err
+	}
+	return look(fork)
+}
+
+// noteEnd records how the game stands.
+func (r *run) noteEnd(file *replay.Replay, expect []string) error {
 	status := r.game.Status()
 	if file.State = string(status.State); status.Error != nil {
 		file.Error, _ = json.Marshal(status.Error) // plain data

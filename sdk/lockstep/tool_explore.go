@@ -19,6 +19,8 @@ const (
 	// maxSteps is how many steps play takes, and mostStepsShown how many surely fit a result.
 	maxSteps       = 200
 	mostStepsShown = 2 * maxSteps
+	// mostSearches bounds the memory of those that run at once.
+	mostSearches = 4
 	// After its seconds, a search has lateShrinking to shrink its answer, and lateChecking to be done.
 	lateShrinking = time.Second
 	lateChecking  = 4 * time.Second
@@ -48,7 +50,14 @@ func (b *Backend) exploreTool() *tool.Tool {
 			"When nothing is found, the steps lead to the best state reached. See [Search](explore.md).",
 		ReadOnly: true,
 	}, func(ctx context.Context, call *tool.Call, a exploreArgs) (*tool.Result, error) {
-		return b.do(ctx, call, a.SessionID, func(s *session) (*tool.Result, error) { return s.explore(ctx, call, a, runtime.GOMAXPROCS(0)) })
+		call.ReadOnly = false // it holds the session for long, so it must not start while a person plays
+		return b.do(ctx, call, a.SessionID, func(s *session) (*tool.Result, error) {
+			defer b.searches.Add(-1)
+			if b.searches.Add(1) > mostSearches {
+				return nil, fmt.Errorf("%d searches are running, which is the most; try again when one has answered", mostSearches)
+			}
+			return s.explore(ctx, call, a, runtime.GOMAXPROCS(0))
+		})
 	}, b.engine.omitUnless(Expressions, "", "goal", "avoid", "maximize", "cells")...)
 }
 
@@ -71,9 +80,10 @@ func (r *run) explore(ctx context.Context, call *tool.Call, a exploreArgs, worke
 	if err != nil {
 		return nil, err
 	}
-	found := &outcome{run: x.forks[0], isRight: true}
+	var found *ending
 	switch x.worlds[0].judge() {
 	case explore.Reached:
+		found, err = x.check(ctx, nil, 1)
 	case explore.Stopped:
 		return nil, tool.BadArguments("avoid %.200q holds already at frame %d; play on until it does not, or change it", a.Avoid, r.now.frame)
 	default:
@@ -111,7 +121,7 @@ func (r *run) checkExplorable(a exploreArgs) error {
 	return nil
 }
 
-func (x *expedition) answer(ctx context.Context, a exploreArgs, found *outcome) (*tool.Result, error) {
+func (x *expedition) answer(ctx context.Context, a exploreArgs, found *ending) (*tool.Result, error) {
 	steps := []step{}
 	for _, s := range found.steps {
 		held := x.from.engine.stepOf(moveInput(s.Move))
@@ -120,7 +130,7 @@ func (x *expedition) answer(ctx context.Context, a exploreArgs, found *outcome) 
 			steps = append(steps, held)
 		}
 	}
-	result := object{{"found", found.isRight}, {"steps", steps[:min(len(steps), maxSteps)]}}
+	result := object{{"found", found.isFound()}, {"steps", steps[:min(len(steps), maxSteps)]}}
 	if len(steps) > mostStepsShown {
 		path, err := x.keep(found.steps)
 		if err != nil {
@@ -131,22 +141,22 @@ func (x *expedition) answer(ctx context.Context, a exploreArgs, found *outcome) 
 		result.put("more_steps", steps[maxSteps:])
 	}
 	result.put("frame", x.from.now.frame+found.steps.Frames())
-	if values := x.aims.values(found.game); len(values) > 0 {
-		result.put("values", values)
+	if len(found.values) > 0 {
+		result.put("values", found.values)
 	}
-	if failure := found.game.Status().Error; failure != nil {
-		result.put("error", failure)
+	if found.failure != nil {
+		result.put("error", found.failure)
 	}
 	if x.crash != nil {
-		result.put("crash_seen", x.crash.game.Status().Error)
+		result.put("crash_seen", x.crash)
 	}
 	result.put("frames_tried", x.search.Progress().Frames)
-	if ctx.Err() != nil && !found.isRight {
+	if ctx.Err() != nil && !found.isFound() {
 		result.put("incomplete", true)
 	}
 	var pictures []image.Image
-	if a.Screenshot {
-		pictures = append(pictures, tool.Enlarge(found.game.Picture(), a.Scale))
+	if a.Screenshot && found.isPlayed {
+		pictures = append(pictures, tool.Enlarge(found.picture, a.Scale))
 	}
 	return tool.JSON(result, pictures...)
 }

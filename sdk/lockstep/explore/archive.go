@@ -12,7 +12,12 @@ const (
 	varietySize  = 1000
 	mostVariants = 24
 	// mostEntries keeps one restless variable from filling the archive.
-	mostEntries = 50_000
+	mostEntries      = 100_000
+	mostVariedPlaces = 2000
+	// smallGroup is the most values of something that is taken for a mode or a stage, not a measure.
+	smallGroup = 32
+	// mostIdleChanges is how often a variable changes by itself before it counts as restless.
+	mostIdleChanges = 12
 )
 
 // archive holds a state or a few for each mark that has been seen.
@@ -22,17 +27,28 @@ type archive struct {
 	groups map[uint32]*group
 	// varying has, by kind, the groups that there is something to choose from.
 	varying [kindCount][]*group
+	// news are the new lines and the new values of small groups, and lastNews the visit that brought the last.
+	news     []*entry
+	lastNews int
 	// records are the states that each had the best score so far, in order.
 	records group
 	entries int
+	// restless are the variables that have many values, or change when nothing is pressed. Tasks share
+	// it once isLent, so it is then copied before a change.
+	restless *Groups
+	isLent   bool
 }
 
 // group is the marks that are values of one thing.
 type group struct {
+	kind    Kind
 	byValue map[uint32]*entry
 	// entries are in the order in which they were first seen.
-	entries []*entry
-	tried   int
+	entries     []*entry
+	tried       int
+	idleChanges int
+	// isListed means that it is among the archive's varying groups.
+	isListed bool
 	// crowd is the most of its marks that were in one sight, as for the places of a swarm of sparks.
 	// inSight counts them for the look with the number lastLook.
 	crowd, inSight, lastLook int
@@ -67,6 +83,8 @@ type visit struct {
 	number int
 	// isDoomed means that its trip stopped soon after it, and isOver that it stopped right there.
 	isDoomed, isOver bool
+	// isIdle means that nothing has been pressed since the look before the last.
+	isIdle bool
 }
 
 func (a *archive) record(v visit, random *rand.Rand) {
@@ -93,12 +111,32 @@ func (a *archive) record(v visit, random *rand.Rand) {
 		}
 		g.inSight++
 		g.crowd = max(g.crowd, g.inSight)
+		if mark.Kind == Variable {
+			a.noteChange(g, mark, v)
+		}
 		if e := a.entryOf(g, mark, v); e != nil && !v.isOver {
-			if e.arrive(v, random); mark.Kind == Cell || mark.Kind == Place && g.crowd == 1 {
+			if e.arrive(v, random); g.isVaried() {
 				a.vary(e, v)
 			}
 		}
 	}
+}
+
+func (a *archive) noteChange(g *group, mark Mark, v visit) {
+	if v.isIdle {
+		g.idleChanges++
+	}
+	if (g.idleChanges > mostIdleChanges || len(g.entries) > smallGroup) && !a.restless.Has(mark.Group) {
+		if a.isLent {
+			a.restless, a.isLent = new(*a.restless), false
+		}
+		a.restless.add(mark.Group)
+	}
+}
+
+// isVaried reports whether the group's marks are few or telling enough to keep a variety for.
+func (g *group) isVaried() bool {
+	return g.kind == Cell || g.crowd == 1 && (g.kind == Place && len(g.entries) <= mostVariedPlaces || g.kind == Variable && len(g.entries) <= smallGroup)
 }
 
 // groupOf returns nil when there is no room for a new one.
@@ -106,7 +144,7 @@ func (a *archive) groupOf(mark Mark) *group {
 	key := Mix(uint32(mark.Kind), mark.Group)
 	g := a.groups[key]
 	if g == nil && a.room > 0 {
-		g = &group{byValue: map[uint32]*entry{}}
+		g = &group{kind: mark.Kind, byValue: map[uint32]*entry{}}
 		a.groups[key], a.room = g, a.room-groupSize
 	}
 	return g
@@ -120,13 +158,24 @@ func (a *archive) entryOf(g *group, mark Mark, v visit) *entry {
 		return e
 	case !v.isOver:
 		e = &entry{best: v.state, other: v.state, score: v.Score}
-		if g.entries = append(g.entries, e); len(g.entries) == 1 {
-			a.varying[mark.Kind] = append(a.varying[mark.Kind], g)
+		g.entries, a.entries = append(g.entries, e), a.entries+1
+		if v.frame > 0 || g.kind == Cell { // most of what is there at the start never changes
+			a.list(g, v)
 		}
-		a.entries++
 	}
 	g.byValue[mark.Value], a.room = e, a.room-entrySize
 	return e
+}
+
+// list makes a group that has gained a value one to choose from.
+func (a *archive) list(g *group, v visit) {
+	if !g.isListed {
+		g.isListed, a.varying[g.kind] = true, append(a.varying[g.kind], g)
+	}
+	// One event often changes many things, and is news only once.
+	if g.kind != Cell && g.kind != Whole && (g.kind == Line || len(g.entries) <= smallGroup && g.crowd == 1) && a.lastNews != v.number {
+		a.news, a.lastNews = append(a.news, g.entries[len(g.entries)-1]), v.number
+	}
 }
 
 func (e *entry) arrive(v visit, random *rand.Rand) {
@@ -134,7 +183,7 @@ func (e *entry) arrive(v visit, random *rand.Rand) {
 	case v.isDoomed:
 	case v.Score > e.score || v.Score == e.score && v.frame < e.best.frame:
 		e.best, e.score = v.state, v.Score
-	case random.IntN(min(e.seen, 16)) == 0:
+	case random.IntN(min(e.seen, 16)) == 0 && v.frame < 2*e.best.frame+taskFrames:
 		e.other = v.state
 	}
 }

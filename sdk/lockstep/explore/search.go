@@ -44,7 +44,13 @@ const (
 	tasksPerWorker = 4
 	// doomFrames is how near to a stop a state is taken to be past saving.
 	doomFrames = 8
+	// mostBackUp is how far ahead of a chosen state a task may start instead. By the time that a state
+	// is at the frontier it is often too late to do anything, as in the middle of a jump.
+	mostBackUp = 24
 )
+
+// backUps are how many tasks in ten do so, by the kind of mark that chose the state.
+var backUps = [kindCount]int{Cell: 6, Place: 5, Picture: 3, Line: 3, Variable: 2, Whole: 1}
 
 // Search is one search. It is not safe for concurrent use.
 type Search struct {
@@ -73,12 +79,12 @@ func New(worlds []World, config Config) *Search {
 	}
 	snapshot := worlds[0].Save(nil)
 	s.start.trip.kept = []*kept{{Snapshot: snapshot, state: s.start}}
-	s.archive = archive{room: config.Memory / 4, groups: map[uint32]*group{}}
+	s.archive = archive{room: config.Memory / 4, groups: map[uint32]*group{}, restless: new(Groups)}
 	// Each task ahead may hold a snapshot that the cache does not yet know of.
 	window := max(min(max(leastWindow, tasksPerWorker*len(worlds)), config.Memory/4/max(snapshot.Size(), 1)), len(worlds))
 	s.cache.budget = config.Memory - s.archive.room - window*snapshot.Size()
 
-	sight := Sight{Score: NoScore}
+	sight := Sight{Restless: s.archive.restless, Score: NoScore}
 	worlds[0].Look(&sight)
 	s.archive.record(visit{state: s.start, Sight: &sight, number: -1}, s.random)
 	for range window {
@@ -95,10 +101,8 @@ func (s *Search) Run(ctx context.Context) (*Finding, error) {
 	var running errgroup.Group
 	for _, w := range s.workers {
 		running.Go(func() (err error) {
+			defer catch(&err)
 			defer func() {
-				if cause := recover(); cause != nil {
-					err = tool.Panicked("a search", cause)
-				}
 				stop()
 				s.mu.Lock()
 				defer s.mu.Unlock()
@@ -113,6 +117,13 @@ func (s *Search) Run(ctx context.Context) (*Finding, error) {
 	}
 	err := running.Wait()
 	return s.finding, err
+}
+
+// catch, when deferred, turns a game's panic into an error: nothing else would in a goroutine of ours.
+func catch(err *error) {
+	if cause := recover(); cause != nil {
+		*err = tool.Panicked("a search", cause)
+	}
 }
 
 // exchange takes a task that is done, unless that is nil, and returns the next. It returns nil to stop.
@@ -147,16 +158,21 @@ func (s *Search) exchange(ctx context.Context, done *task) (*task, error) {
 func (s *Search) plan(t *task) {
 	// An answer has to be played again to be checked, so it must be a small part of all the work.
 	const leastDepth, depthShare = 3000, 12
-	from, ok := s.archive.choose(s.random)
-	if !ok || from.frame > leastDepth+s.frames/depthShare {
+	from := s.start
+	if e, kind := s.archive.choose(s.random); e != nil {
+		if from = e.take(s.random); s.random.IntN(10) < backUps[kind] {
+			from = from.earlier(1 + s.random.IntN(mostBackUp))
+		}
+	}
+	if from.frame > leastDepth+s.frames/depthShare {
 		from = s.start
 	}
 	base := s.cache.borrow(from)
 	*t = task{
 		from: from, seed: s.random.Uint64(), base: base, approach: from.stepsFrom(base.frame),
-		results: t.results[:0], looks: t.looks[:0], marks: t.marks[:0],
+		restless: s.archive.restless, results: t.results[:0], looks: t.looks[:0], marks: t.marks[:0],
 	}
-	if len(t.approach) > 0 {
+	if s.archive.isLent = true; len(t.approach) > 0 {
 		t.snapshot = s.cache.takeSpare()
 	}
 	s.queue = append(s.queue, t)
@@ -174,10 +190,11 @@ func (s *Search) takeIn(t *task) {
 	for _, r := range t.results {
 		for i := range looks[:r.looks] {
 			l, stops := &looks[i], r.outcome != Going
+			endsBadly := stops || looks[r.looks-1].IsLost && !l.IsLost
 			s.looks++
 			s.archive.record(visit{
-				state: state{r.end.trip, l.frame}, Sight: &l.Sight, number: s.looks,
-				isDoomed: stops && l.frame > r.end.frame-doomFrames, isOver: stops && l.frame == r.end.frame,
+				state: state{r.end.trip, l.frame}, Sight: &l.Sight, number: s.looks, isIdle: l.isIdle,
+				isDoomed: endsBadly && l.frame > r.end.frame-doomFrames, isOver: stops && l.frame == r.end.frame,
 			}, s.random)
 		}
 		if looks = looks[r.looks:]; r.outcome == Reached || r.outcome == Crashed {

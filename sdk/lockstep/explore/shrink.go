@@ -4,6 +4,8 @@ import (
 	"context"
 	"iter"
 	"slices"
+
+	"golang.org/x/sync/errgroup"
 )
 
 const (
@@ -13,16 +15,15 @@ const (
 	overrun = 8
 )
 
-// Judge plays a frame of a world, and says whether that ends the way, and if so whether rightly.
-type Judge func(Move) (isEnd, isRight bool)
+// Judge says whether a world, whose last frame had an outcome, is at the end that is wanted. It is
+// called for several worlds at once.
+type Judge func(World, Outcome) bool
 
-// Shrink returns the simplest way that it finds, before ctx ends, to the same end as steps. The world
-// must be at their start.
-func Shrink(ctx context.Context, world World, steps Steps, judge Judge) Steps {
-	s := &shrinker{ctx: ctx, world: world, judge: judge, steps: steps, start: world.Save(nil)}
-	s.rewind()
+// Shrink returns the simplest way that it finds, before ctx ends, to the same end as steps.
+func (search *Search) Shrink(ctx context.Context, steps Steps, judge Judge) (Steps, error) {
+	s := &shrinker{ctx: ctx, workers: search.workers, judge: judge, steps: steps, start: search.start.trip.kept[0].Snapshot}
 	s.sweep(0, s.wholeChanges)
-	for before := 0; before != s.steps.cost() && ctx.Err() == nil; {
+	for before := 0; before != s.steps.cost() && s.goesOn(); {
 		before = s.steps.cost()
 		for size := len(s.steps) / 2; size > 1; size /= 2 {
 			s.sweep(size, func(i int) iter.Seq[Steps] { return s.rangeChanges(i, min(i+size, len(s.steps))) })
@@ -31,7 +32,7 @@ func Shrink(ctx context.Context, world World, steps Steps, judge Judge) Steps {
 		s.sweep(1, s.stepChanges)
 		s.sweep(0, s.wholeChanges)
 	}
-	return s.steps
+	return s.steps, s.err
 }
 
 func (s Steps) cost() (total int) {
@@ -42,31 +43,27 @@ func (s Steps) cost() (total int) {
 }
 
 type shrinker struct {
-	ctx   context.Context
-	world World
-	judge Judge
-	steps Steps
-	// cursor is the world after the first frames of steps. No change that is tried starts before it.
+	ctx     context.Context
+	workers []*worker
+	judge   Judge
+	steps   Steps
+	// cursor is the world at the step that is being changed.
 	start, cursor Snapshot
-	frames        int
+	err           error
 }
 
-func (s *shrinker) rewind() {
-	s.world.Restore(s.start)
-	s.cursor, s.frames = s.world.Save(s.cursor), 0
-}
+func (s *shrinker) goesOn() bool { return s.ctx.Err() == nil && s.err == nil }
 
 // sweep goes through the steps by a stride, or with 0 stays at the first. At each it takes any of the
 // changes that works. A change is what is to follow the steps before that one.
 func (s *shrinker) sweep(stride int, changes func(i int) iter.Seq[Steps]) {
-	s.rewind()
-	for i := 0; i < len(s.steps) && s.ctx.Err() == nil; {
-		if frames := s.steps[:i].Frames(); frames > s.frames {
-			s.world.Restore(s.cursor)
-			redo(s.ctx, s.world, s.steps.between(s.frames, frames))
-			s.cursor, s.frames = s.world.Save(s.cursor), frames
-		}
-		if !s.tryEach(i, changes(i)) {
+	world, from, played := s.workers[0], s.start, 0
+	for i := 0; i < len(s.steps) && s.goesOn(); {
+		frames := s.steps[:i].Frames()
+		world.Restore(from)
+		redo(s.ctx, world, s.steps.between(played, frames))
+		s.cursor = world.Save(s.cursor)
+		if from, played = s.cursor, frames; !s.tryEach(i, slices.Collect(changes(i))) {
 			if i += stride; stride == 0 {
 				return
 			}
@@ -74,11 +71,23 @@ func (s *shrinker) sweep(stride int, changes func(i int) iter.Seq[Steps]) {
 	}
 }
 
-func (s *shrinker) tryEach(i int, changes iter.Seq[Steps]) bool {
-	for rest := range changes {
-		if played := s.play(Steps{}.then(rest...)); played != nil {
-			if shorter := slices.Clone(s.steps[:i]).then(played...); shorter.cost() < s.steps.cost() {
-				s.steps = shorter
+// tryEach takes the first change that works and makes the steps simpler.
+func (s *shrinker) tryEach(i int, changes []Steps) bool {
+	for batch := range slices.Chunk(changes, len(s.workers)) {
+		var trying errgroup.Group
+		for n := range batch {
+			trying.Go(func() (err error) {
+				defer catch(&err)
+				batch[n] = s.play(s.workers[n].World, Steps{}.then(batch[n]...))
+				return nil
+			})
+		}
+		if s.err = trying.Wait(); s.err != nil {
+			return false
+		}
+		for _, rest := range batch {
+			if simpler := slices.Clone(s.steps[:i]).then(rest...); rest != nil && simpler.cost() < s.steps.cost() {
+				s.steps = simpler
 				return true
 			}
 		}
@@ -87,21 +96,21 @@ func (s *shrinker) tryEach(i int, changes iter.Seq[Steps]) bool {
 }
 
 // play returns as much of some steps from the cursor as it takes to get to the right end, or nil.
-func (s *shrinker) play(steps Steps) Steps {
+func (s *shrinker) play(world World, steps Steps) Steps {
 	if len(steps) == 0 {
 		steps = Steps{{}}
 	}
 	steps[len(steps)-1].Frames += overrun
-	s.world.Restore(s.cursor)
+	world.Restore(s.cursor)
 	frames := 0
 	for _, step := range steps {
 		for range step.Frames {
 			if frames++; s.ctx.Err() != nil {
 				return nil
 			}
-			if isEnd, isRight := s.judge(step.Move); isRight {
+			if outcome := world.Step(step.Move); s.judge(world, outcome) {
 				return steps.between(0, frames)
-			} else if isEnd {
+			} else if outcome != Going {
 				return nil
 			}
 		}

@@ -2,6 +2,7 @@ package explore
 
 import (
 	"context"
+	"math"
 	"math/rand/v2"
 )
 
@@ -14,12 +15,15 @@ const (
 	lookEvery = 6
 	// leastSaved is the fewest frames of replaying that are worth a snapshot.
 	leastSaved = 6
+	// clockGroup is a group that no world is likely to have.
+	clockGroup = math.MaxUint32
 )
 
 // task is some trips from one state. Its worker fills in what came of them.
 type task struct {
-	from state
-	seed uint64
+	from     state
+	seed     uint64
+	restless *Groups
 	// base is restored, and approach leads from there to the state.
 	base     *kept
 	approach Steps
@@ -43,7 +47,8 @@ type result struct {
 
 type look struct {
 	Sight
-	frame int
+	frame  int
+	isIdle bool
 }
 
 // worker runs tasks in one world.
@@ -80,7 +85,7 @@ func (w *worker) run(ctx context.Context, t *task) {
 		if t.frames > 0 {
 			w.Restore(start)
 		}
-		w.unwanted.Marks = w.unwanted.Marks[:0]
+		w.unwanted = Sight{Restless: t.restless, Marks: w.unwanted.Marks[:0]}
 		w.Look(&w.unwanted)
 		if outcome := w.travel(ctx, t); outcome == Reached || outcome == Crashed {
 			return
@@ -104,13 +109,18 @@ func redo(ctx context.Context, world World, steps Steps) bool {
 // travel adds one trip to a task.
 func (w *worker) travel(ctx context.Context, t *task) (outcome Outcome) {
 	tr := &trip{from: t.from, start: t.from.frame, style: w.newStyle(w.isSteered)}
-	length, last := taskFrames>>w.IntN(4), t.from.lastMove()
-	if before := t.from.trip; t.frames == 0 && t.from.frame > 0 && w.oneIn(2) {
+	length, last := taskFrames>>w.IntN(5), t.from.lastMove()
+	// What led here may well lead on. A style with no chance in it is worth only one more try.
+	switch before := t.from.trip; {
+	case w.isSteered && tr.style.manner == roaming:
+		length = taskFrames / 2 >> w.IntN(3)
+	case t.from.frame == 0 || w.oneIn(2):
+	case t.frames == 0:
 		tr.style, length = before.style, min(max(length, 2*(t.from.frame-before.start)), longestTrip)
+	case before.style.manner != holding && before.style.manner != mashing:
+		tr.style = before.style
 	}
-	if w.isSteered {
-		length = min(length, taskFrames/2)
-	}
+	mayGetLost := w.oneIn(16)
 	step, looks, frame := Step{last, w.IntN(tr.style.pace)}, len(t.looks), tr.start
 	if tr.style.manner != roaming {
 		step.Frames = 0
@@ -123,7 +133,10 @@ func (w *worker) travel(ctx context.Context, t *task) (outcome Outcome) {
 		frame, unseen, step.Frames = frame+1, unseen+1, step.Frames-1
 		if unseen == lookEvery || step.Frames == 0 && unseen > 1 || outcome != Going || frame == tr.start+length {
 			unseen = 0
-			w.look(t, frame)
+			// What follows a death is mostly the start again. The odd trip goes on, in case it is a door.
+			if w.look(t, frame, tr.steps[len(tr.steps)-1]).IsLost && !w.unwanted.IsLost && !mayGetLost {
+				length = 0
+			}
 		}
 	}
 	t.frames += frame - tr.start
@@ -131,9 +144,13 @@ func (w *worker) travel(ctx context.Context, t *task) (outcome Outcome) {
 	return outcome
 }
 
-func (w *worker) look(t *task, frame int) {
-	t.looks = append(t.looks, look{Sight{Marks: t.marks, Score: NoScore}, frame})
+func (w *worker) look(t *task, frame int, held Step) *Sight {
+	isIdle := held.Move == Move{} && held.Frames >= 2*lookEvery
+	t.looks = append(t.looks, look{Sight{Restless: t.restless, Marks: t.marks, Score: NoScore}, frame, isIdle})
 	sight, before := &t.looks[len(t.looks)-1].Sight, len(t.marks)
-	w.Look(sight)
+	if w.Look(sight); !w.isSteered { // a game may keep its time where no one can see it
+		sight.Marks = append(sight.Marks, Mark{Variable, clockGroup, uint32(frame / lookEvery)})
+	}
 	t.marks, sight.Marks = sight.Marks, sight.Marks[before:]
+	return sight
 }

@@ -35,6 +35,16 @@ func (s state) stepsFrom(frame int) (steps Steps) {
 	return steps
 }
 
+// earlier returns a state at least some frames back. It rounds, so that snapshots serve again.
+func (s state) earlier(frames int) state {
+	const grain = 4
+	frame := max(s.frame-frames, 0) / grain * grain
+	for s.trip.start >= frame && s.trip.from.trip != nil {
+		s = s.trip.from
+	}
+	return state{s.trip, frame}
+}
+
 // lastMove returns what is held in a state.
 func (s state) lastMove() Move {
 	if steps := s.stepsFrom(max(s.frame-1, 0)); len(steps) > 0 {

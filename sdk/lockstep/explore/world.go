@@ -32,11 +32,15 @@ const (
 
 // Sight is what tells a state from others.
 type Sight struct {
-	Marks []Mark
+	// Restless is given to the look: the groups of variables to leave out of a [Whole].
+	Restless *Groups
+	Marks    []Mark
 	// Flags tell apart the states that share a [Cell] or a [Place].
 	Flags Flags
 	// Score is better the higher it is, and [NoScore] when there is none.
 	Score float64
+	// IsLost means that none of the cells has a value, as when the player is dead.
+	IsLost bool
 }
 
 // NoScore is below every other.
@@ -59,8 +63,17 @@ const (
 	Picture              // something is on screen
 	Place                // a thing is at a position
 	Variable             // a variable has a value
+	Whole                // all the variables that are not restless have their values together
 	kindCount
 )
+
+// Groups is a set of groups. Some share a bit.
+type Groups [1024]uint64
+
+// Has reports whether a group is in the set.
+func (g *Groups) Has(group uint32) bool { return g[group>>6%uint32(len(g))]&(1<<(group&63)) != 0 }
+
+func (g *Groups) add(group uint32) { g[group>>6%uint32(len(g))] |= 1 << (group & 63) }
 
 // Flags is a set of small facts, such as that a key is held or a jump is left. Some share a bit.
 type Flags [32]uint64
