@@ -23,7 +23,9 @@ func (c *Console) sset(a lua.Args) lua.Value {
 func (c *Console) mget(a lua.Args) lua.Value { return lua.Int(c.RAM.Mget(a.Int(0), a.Int(1))) }
 
 func (c *Console) mset(a lua.Args) lua.Value {
-	c.RAM.Mset(a.Int(0), a.Int(1), a.Int(2))
+	if exact := c.RAM.Mset(a.Int(0), a.Int(1), a.Int(2)); !exact {
+		c.unsupported("mset where the map shares the sprite sheet, after either was moved: the sheet may differ from PICO-8's")
+	}
 	return lua.None
 }
 

@@ -49,11 +49,16 @@ func (r *RAM) MapSize() (w, h int) {
 // Mget returns the tile in a cell of the map.
 func (r *RAM) Mget(x, y int) int { return r.tilemap().at(r, x, y) }
 
-// Mset puts a tile in a cell of the map.
-func (r *RAM) Mset(x, y, tile int) {
-	if m := r.tilemap(); m.has(x, y) {
-		r[m.addr(x, y)] = byte(tile)
+// Mset puts a tile in a cell of the map. It is not exact for a cell in the sprite sheet, once the map or
+// the sheet has moved: PICO-8 keeps two copies of those bytes, and then lets them part.
+func (r *RAM) Mset(x, y, tile int) (exact bool) {
+	m := r.tilemap()
+	if !m.has(x, y) {
+		return true
 	}
+	addr := m.addr(x, y)
+	r[addr] = byte(tile)
+	return addr >= bitmapBytes || m.start == defaultMapPage<<8 && r[addrSheetPage] == addrSheet>>8
 }
 
 // shows reports whether map and tline draw a tile: any flag among the layers will do.
