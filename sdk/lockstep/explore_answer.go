@@ -10,7 +10,7 @@ import (
 	"github.com/playhead-dev/playhead/sdk/lockstep/explore"
 )
 
-// shrinkTime is for an answer that fits one call of play. A longer one may have all that is left.
+// shrinkTime is for an answer that fits one call of play. A longer one has it again while that helps.
 const shrinkTime = 3 * time.Second
 
 // ending is some steps, and what came of them on a game that nothing had looked into.
@@ -36,16 +36,15 @@ func (x *expedition) find(ctx, searching, shrinking context.Context) (*ending, e
 			return nil, err
 		}
 		if finding.Outcome == explore.Reached {
-			found, err := x.simplest(ctx, shrinking, finding.Steps, func(_ *world, o explore.Outcome) bool { return o == explore.Reached })
-			if err == nil && found.isPlayed && found.outcome != explore.Reached {
-				err = errors.New("the steps that were found did not work when played again, so the game is not deterministic")
-			}
-			return found, err
+			return x.confirmGoal(ctx, shrinking, finding.Steps)
 		}
 		found, err := x.confirmCrash(ctx, shrinking, finding.Steps)
 		switch {
-		case err != nil || !found.isPlayed || found.outcome == explore.Reached:
+		case err != nil || !found.isPlayed:
 			return found, err
+		case found.outcome == explore.Reached: // in a slow frame
+			x.setPatience(1)
+			return x.confirmGoal(ctx, shrinking, found.steps)
 		case found.outcome == explore.Crashed && x.aims.goal < 0:
 			return found, nil
 		case found.outcome == explore.Crashed:
@@ -57,6 +56,14 @@ func (x *expedition) find(ctx, searching, shrinking context.Context) (*ending, e
 			return nil, errors.New("a crash that was found did not happen when played again, so the game is not deterministic")
 		}
 	}
+}
+
+func (x *expedition) confirmGoal(ctx, shrinking context.Context, steps explore.Steps) (*ending, error) {
+	found, err := x.simplest(ctx, shrinking, steps, func(_ *world, o explore.Outcome) bool { return o == explore.Reached })
+	if err == nil && found.isPlayed && found.outcome != explore.Reached {
+		return nil, errors.New("the steps that were found did not work when played again, so the game is not deterministic")
+	}
+	return found, err
 }
 
 // confirmCrash shrinks one only if it is what was asked for, and holds up to some more patience.
@@ -76,9 +83,10 @@ func (x *expedition) confirmCrash(ctx, shrinking context.Context, steps explore.
 // simplest shrinks steps, after which isRight must still hold, and checks them.
 func (x *expedition) simplest(ctx, shrinking context.Context, steps explore.Steps, isRight func(*world, explore.Outcome) bool) (_ *ending, err error) {
 	for again := true; again; {
+		before := len(steps)
 		turn, stop := context.WithTimeout(shrinking, shrinkTime)
 		steps, err = x.search.Shrink(turn, steps, func(w explore.World, o explore.Outcome) bool { return isRight(w.(*world), o) })
-		again = len(steps) > maxSteps && turn.Err() != nil && shrinking.Err() == nil
+		again = maxSteps < len(steps) && len(steps) < before && turn.Err() != nil && shrinking.Err() == nil
 		if stop(); err != nil {
 			return nil, err
 		}

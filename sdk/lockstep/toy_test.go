@@ -115,15 +115,21 @@ type player struct {
 	root    string
 }
 
-func newPlayer(t testing.TB) *player {
-	backend := New(toyEngine())
+func newPlayer(t testing.TB) *player { return newPlayerOf(t, toyEngine()) }
+
+func newPlayerOf(t testing.TB, engine Engine) *player {
+	backend := New(engine)
 	p := &player{t, backend, backend.Plugin(), t.TempDir()}
 	t.Cleanup(func() { backend.sessions.CloseAll(context.Background()) })
 	return p
 }
 
 func (p *player) attempt(ctx context.Context, name, arguments string) *tool.Result {
-	return p.plugin.Tool(name).Run(ctx, &tool.Call{Name: "toy_" + name, Client: "test", Root: p.root}, []byte(arguments))
+	return p.plugin.Tool(name).Run(ctx, p.newCall(name), []byte(arguments))
+}
+
+func (p *player) newCall(name string) *tool.Call {
+	return &tool.Call{Name: "toy_" + name, Client: "test", Root: p.root}
 }
 
 func (p *player) call(name, format string, args ...any) (result map[string]any) {
