@@ -1,7 +1,9 @@
 package host
 
 import (
+	"context"
 	"fmt"
+	"sync"
 	"time"
 
 	"github.com/playhead-dev/playhead/sdk/pluginpb"
@@ -30,20 +32,41 @@ type backend struct {
 	retryAt  time.Time // while it is down
 }
 
-func (b *backend) start() {
-	p, err := b.launch()
+// startAll returns when each backend runs or has failed. No tool is served until then, so one that
+// hangs gets only a little longer than the quickest: clients give up on a server that is slow to start.
+func (h *Host) startAll(backends []*backend) {
+	ctx, giveUp := context.WithCancelCause(h.ctx)
+	defer giveUp(nil)
+	lag := h.config.limits.lag
+	timer := time.AfterFunc(h.config.limits.start+lag, func() { giveUp(fmt.Errorf("had not started %v after another had", lag)) })
+	defer timer.Stop()
+	hurry := sync.OnceFunc(func() { timer.Reset(lag) })
+	var starting sync.WaitGroup
+	for _, b := range backends {
+		starting.Go(func() {
+			if err := b.start(ctx); err != nil {
+				b.fail(err)
+			} else {
+				hurry()
+			}
+		})
+	}
+	starting.Wait()
+}
+
+func (b *backend) start(ctx context.Context) error {
+	p, err := b.launch(ctx)
 	if err != nil {
-		b.fail(err)
-		return
+		return err
 	}
 	if b.tools, err = offers(p.description); err != nil {
 		p.stop()
-		b.fail(fmt.Errorf("the %s plugin %w", b.Name, err))
-		return
+		return fmt.Errorf("the %s plugin %w", b.Name, err)
 	}
 	b.description = p.description
 	b.publish(p)
 	b.host.running.Go(func() { b.supervise(p) })
+	return nil
 }
 
 // supervise keeps the plugin running until the host closes.
@@ -69,7 +92,7 @@ func (b *backend) supervise(p *process) {
 				return
 			}
 			var err error
-			if p, err = b.launch(); err != nil {
+			if p, err = b.launch(b.host.ctx); err != nil {
 				b.fail(err)
 			}
 		}

@@ -50,6 +50,7 @@ type Config struct {
 // limits are the host's waits. Only tests change them.
 type limits struct {
 	start  time.Duration // for a plugin to start and describe itself
+	lag    time.Duration // for the others to, once the first has
 	work   time.Duration // for a call's work
 	grace  time.Duration // after that, for its answer
 	freeze time.Duration // without a sign of life, while a call waits
@@ -57,7 +58,8 @@ type limits struct {
 }
 
 var defaultLimits = limits{
-	start: 15 * time.Second, work: tool.WorkTime, grace: pluginpb.GraceTime, freeze: 4 * time.Second, roots: 2 * time.Second,
+	start: 15 * time.Second, lag: 5 * time.Second,
+	work: tool.WorkTime, grace: pluginpb.GraceTime, freeze: 4 * time.Second, roots: 2 * time.Second,
 }
 
 // Host serves its plugins' tools to MCP clients. It is safe for concurrent use.
@@ -111,7 +113,7 @@ func Start(config Config) (*Host, error) {
 	}
 	h.ctx, h.cancel = context.WithCancel(context.Background())
 
-	var starting sync.WaitGroup
+	var usable []*backend
 	taken := map[string]bool{serverName: true}
 	for _, plugin := range config.Plugins {
 		b := &backend{host: h, Plugin: plugin}
@@ -123,10 +125,10 @@ func Start(config Config) (*Host, error) {
 			b.fail(fmt.Errorf("the %s plugin cannot have that name; remove %s, or name it with lower-case letters and digits", plugin.Name, plugin.Path))
 		default:
 			taken[plugin.Name] = true
-			starting.Go(b.start)
+			usable = append(usable, b)
 		}
 	}
-	starting.Wait()
+	h.startAll(usable)
 	sweeps := config.Clock.NewTicker(sweepInterval)
 	h.running.Go(func() { h.sweepIdle(sweeps) })
 	return h, nil

@@ -24,12 +24,12 @@ import (
 const TokenVariable = "PLAYHEAD_TOKEN"
 
 // launch starts the plugin, and returns once it can take calls.
-func (b *backend) launch() (*process, error) {
+func (b *backend) launch(ctx context.Context) (*process, error) {
 	h := b.host
 	cmd := exec.Command(b.Path, b.Args...)
 	p := &process{backend: b, child: child.New(cmd, h.config.Log), ended: make(chan struct{})}
 
-	ctx, cancel := context.WithTimeoutCause(h.ctx, h.config.limits.start,
+	ctx, cancel := context.WithTimeoutCause(ctx, h.config.limits.start,
 		fmt.Errorf("did not start within %v", h.config.limits.start))
 	defer cancel()
 	err := p.connect(ctx, cmd)

@@ -129,6 +129,12 @@ func TestBadPluginsStopNothingElse(t *testing.T) {
 	config := limitsWith(func(l *limits) { l.start = 100 * time.Millisecond })
 	config.Plugins = []Plugin{testPlugin("silent")}
 	equal(t, "silent", startHost(t, config).Status().Backends[0].Error, "the silent plugin did not start within 100ms")
+
+	config = limitsWith(func(l *limits) { l.start, l.lag = time.Hour, 100*time.Millisecond })
+	config.Plugins = []Plugin{testPlugin("silent"), testPlugin("toy")}
+	h = startHost(t, config)
+	equal(t, "beside another", h.Status().Backends[0].Error, "the silent plugin had not started 100ms after another had")
+	stdioAgent(t, h).call("toy_info", nil)
 }
 
 func TestLongLinesOfOutputDoNotBlockAPlugin(t *testing.T) {
