@@ -69,10 +69,10 @@ func (p patient) runs(backend string) bool {
 
 func checkPlugins(_ context.Context, p patient) (findings []finding) {
 	for _, b := range p.host.Status().Backends {
-		if p.runs(b.Name) {
+		if b.State == "running" {
 			findings = append(findings, finding{found, "plugin", b.Name + " " + b.Version})
 		} else {
-			findings = append(findings, finding{fault, "plugin", b.Error + "; mend it, or leave it out of --backends"})
+			findings = append(findings, finding{fault, "plugin", b.Error + " (`playhead plugin list` shows its file, and `playhead plugin check` tells more)"})
 		}
 	}
 	return findings

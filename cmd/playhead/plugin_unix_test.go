@@ -52,7 +52,11 @@ func TestPluginsAreFoundAndBadOnesStopNothingElse(t *testing.T) {
 	if rows := strings.Count(list, " running ") + strings.Count(list, " failed "); rows != len(builtins())+1+len(reasons) {
 		t.Errorf("%d plugins were found:\n%s", rows, list)
 	}
-	expect(t, command("doctor --backends starter,broken,locked,old.bak,future,pico8,alias"), false, append(reasons, "^ok +plugin +starter 0.1.0")...)
+	findings := []string{"^ok +plugin +starter 0.1.0"}
+	for _, reason := range reasons {
+		findings = append(findings, "^FAIL +plugin +"+reason)
+	}
+	expect(t, command("doctor --backends starter,broken,locked,old.bak,future,pico8,alias"), false, findings...)
 	expect(t, command("plugin list --backends local"), false, `there is no backend named "local"; choose from: pico8, okinawa, broken,`)
 	expect(t, command("plugin list --plugin-dir missing"), false, "the plugin folder missing is not a folder")
 	expect(t, command("plugin check "+onPath+"/playhead-plugin-alias"), false, "^FAIL +start .*name its file playhead-plugin-starter")
