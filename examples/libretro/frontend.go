@@ -83,11 +83,16 @@ func (f *frontend) detach() {
 	f.callbacks.owner, spare.callbacks = nil, append(spare.callbacks, f.callbacks)
 }
 
-func (f *frontend) hold(buttons [2]uint32) {
-	if (buttons[0]|buttons[1])&f.turbo != 0 {
-		f.output.NoteOnce("warnings", "a button that is turbo on this core was left out, as it cannot be rewound; tap a or b instead")
+func (f *frontend) hold(input lockstep.Input) {
+	for port, held := range input.Buttons {
+		var pad uint32
+		for i, id := range joypadIDs {
+			pad |= held >> i & 1 << id
+		}
+		if f.buttons[port] = pad &^ f.turbo; pad&f.turbo != 0 {
+			f.output.NoteOnce("warnings", "a button that is turbo on this core was left out, as it cannot be rewound; tap a or b instead")
+		}
 	}
-	f.buttons = [2]uint32{buttons[0] &^ f.turbo, buttons[1] &^ f.turbo}
 }
 
 func (f *frontend) inputState(port, device, id uint32) uint32 {

@@ -81,7 +81,7 @@ func (g *game) load(path string, rom []byte) (err error) {
 }
 
 func (g *game) Step(input lockstep.Input) {
-	g.frontend.hold(input.Buttons)
+	g.frontend.hold(input)
 	g.core.run()
 }
 

@@ -24,13 +24,16 @@ const mostRAM = 1 << 30
 
 var engine = lockstep.Engine{
 	Name: "libretro", Instructions: instructions, Noun: "rom",
-	// In the order of libretro's RETRO_DEVICE_ID_JOYPAD_*.
-	Buttons:    []string{"b", "y", "select", "start", "up", "down", "left", "right", "a", "x", "l", "r", "l2", "r2", "l3", "r3"},
+	// The viewer gives its first keys to the first buttons, so those that every pad has come first.
+	Buttons:    []string{"left", "right", "up", "down", "b", "a", "select", "start", "y", "x", "l", "r", "l2", "r2", "l3", "r3"},
 	Options:    options{},
 	Features:   lockstep.RAM | lockstep.Expressions | lockstep.SecondPlayer,
 	MemorySize: mostRAM,
 	Boot:       boot,
 }
+
+// joypadIDs has the RETRO_DEVICE_ID_JOYPAD_* of each of the engine's buttons.
+var joypadIDs = [...]uint32{6, 7, 4, 5, 0, 8, 2, 3, 1, 9, 10, 11, 12, 13, 14, 15}
 
 func main() {
 	backend := lockstep.New(engine).Plugin()
