@@ -108,6 +108,16 @@ linters:
           deny:
             - pkg: github.com/playhead-dev/playhead
               desc: this imports only the SDK
+        third-party:
+          list-mode: lax
+          files:
+            - "${config-path}/cmd/playhead/starter/**"
+            - "${config-path}/examples/libretro/**"
+          allow:
+            - github.com/playhead-dev/playhead/sdk
+          deny:
+            - pkg: github.com/playhead-dev/playhead
+              desc: this shows what a stranger can do with the SDK alone
         pico8:
           list-mode: lax
           files:

@@ -268,7 +268,6 @@ func (c *loadClient) vanish(ctx context.Context, url string, game *loadedGame) e
 	select {
 	case <-c.progressed:
 		c.line.cut()
-		<-ended
 	case err := <-ended:
 		return err
 	}

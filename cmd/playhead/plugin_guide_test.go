@@ -12,6 +12,9 @@ import (
 
 // Each block of Go in the guide is a whole plugin that passes the checks, or a part of the starter.
 func TestTheGuidesCode(t *testing.T) {
+	if raceDetector {
+		t.Skip("what this builds and runs has no race detector")
+	}
 	t.Parallel()
 	read := func(paths ...string) (all string) {
 		for _, path := range paths {

@@ -49,6 +49,9 @@ func agentOf(t *testing.T, cmd *exec.Cmd) *mcpAgent {
 }
 
 func TestANewPluginWorksFromTheStart(t *testing.T) {
+	if raceDetector {
+		t.Skip("what this builds and runs has no race detector")
+	}
 	t.Parallel()
 	checkout, _ := filepath.Abs("../..")
 	work := t.TempDir()
