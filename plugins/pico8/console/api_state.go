@@ -45,6 +45,7 @@ func (c *Console) clip(a lua.Args) lua.Value {
 }
 
 func (c *Console) pal(a lua.Args) lua.Value {
+	const allPalettes = -1
 	switch first := a.At(0); {
 	case first.Type() == lua.TypeTable:
 		c.runLate()
@@ -54,7 +55,7 @@ func (c *Console) pal(a lua.Args) lua.Value {
 			c.runLate()
 		}
 		return lua.Int(c.SetPalette(a.Int(0), a.Int(1), a.Int(2)))
-	case first.IsNumber():
+	case first.IsNumber() && a.Int(0) != allPalettes:
 		c.ResetPalette(a.Int(0))
 	default:
 		c.ResetPalettes()

@@ -56,7 +56,7 @@ func del(a Args, list *table, length int) Value {
 		return a.Delegate("del_equal", Int(length), a.At(0), value)
 	}
 	a.Charge(max(length, 0) / 2) // __len can give anything
-	for i := 1; i <= length && value != Nil; i++ {
+	for i := 1; i <= length && a.Count() > 1; i++ {
 		if a.get(list, Int(i)) == value {
 			a.Spend(2 * min(i, length-1))
 			return a.remove(list, i, length)
@@ -110,13 +110,15 @@ func count(a Args, list *table, length int) Value {
 }
 
 func unpack(a Args, list *table, length int) Value {
-	first, last := 1, length
-	if a.At(1) != Nil {
-		first = a.Int(1)
+	bounds := [2]int{1, length}
+	for i := range bounds {
+		if n, ok := a.ToNumber(a.At(i + 1)); ok {
+			bounds[i] = n.Int()
+		} else if a.At(i+1) != Nil {
+			return a.expected("unpack", i+1, TypeNumber)
+		}
 	}
-	if a.At(2) != Nil {
-		last = a.Int(2)
-	}
+	first, last := bounds[0], bounds[1]
 	a.Spend(4 * max(last-first+1, 0))
 	return a.ReturnEach(last-first+1, func(i int) Value { return a.get(list, Int(first+i)) })
 }

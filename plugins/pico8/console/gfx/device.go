@@ -16,6 +16,7 @@ type Hidden struct {
 	textureBits int    // of fraction in tline's coordinates; 0 is the default
 	ticks       int    // sixtieths of a second shown
 	secretAt    int    // ticks when a secret colour was first shown, or 0
+	secretSet   bool   // pal has given the display a secret colour, if only for a moment
 	cells       image.Rectangle
 	cellsStale  bool // cells is of an earlier frame
 	work        int
@@ -45,7 +46,7 @@ func (d *Device) Flip(fps int) {
 // Show is for each frame's time on the display, also that which passes while a frame is late.
 func (d *Device) Show(fps int) {
 	d.ticks += 60 / fps
-	if d.secretAt == 0 && d.RAM.showsSecret() {
+	if d.secretAt == 0 && (d.secretSet || d.RAM.showsSecret()) {
 		d.secretAt = d.ticks
 	}
 }

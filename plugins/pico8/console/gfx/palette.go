@@ -45,6 +45,7 @@ func (d *Device) SetPalette(from, to, which int) (old int) {
 	}
 	entry := &d.RAM.palette(which)[from&15]
 	old = int(*entry)
+	d.secretSet = d.secretSet || which == ScreenPalette && to&0x80 != 0
 	if which == DrawPalette {
 		old, to = old&^transparent, old&transparent|to&15
 	}
