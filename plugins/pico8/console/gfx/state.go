@@ -98,6 +98,6 @@ func (d *Device) SetClip(x, y, w, h int, nested bool) {
 		d.ResetClip()
 	}
 	c := d.RAM[addrClip:]
-	within := func(v, axis int) byte { return byte(min(max(v, int(c[axis])), int(c[axis+2]))) }
+	within := func(v, axis int) byte { return byte(max(min(v, int(c[axis+2])), int(c[axis]))) }
 	c[0], c[1], c[2], c[3] = within(x, 0), within(y, 1), within(x+w, 0), within(y+h, 1)
 }
