@@ -1,6 +1,7 @@
 package host
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -76,7 +77,7 @@ func (b *backend) route(ctx context.Context, in *invocation) (p *process, sessio
 			return true
 		}
 		if s.process != p {
-			s.wanted = true
+			s.wanted = cmp.Or(s.wanted, in.began)
 			err = fmt.Errorf("session %s is still being restored after a restart of the %s plugin; try again shortly", s.id, b.Name)
 		}
 		return err == nil

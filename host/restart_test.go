@@ -2,6 +2,7 @@ package host
 
 import (
 	"context"
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -53,6 +54,20 @@ func TestSessionsThatCannotBeRestoredAreLost(t *testing.T) {
 	restart(a, h, 1)
 	a.refused("live_add", nil, "session s4 was lost when the live plugin restarted")
 	a.refused("live_add", nil, "there is no session yet")
+}
+
+func TestTheLongestWaitIsRestoredFirst(t *testing.T) {
+	b, p := &backend{host: &Host{sessions: map[string]*session{}}}, &process{}
+	now := time.Now()
+	for i, wanted := range []time.Time{{}, now.Add(-time.Minute), now, {}} {
+		id := fmt.Sprint("s", i+1)
+		b.host.sessions[id] = &session{id: id, number: i + 1, backend: b, wanted: wanted}
+	}
+	var order string
+	for s := b.nextToRestore(p); s != nil; s = b.nextToRestore(p) {
+		s.process, order = p, order+s.id
+	}
+	equal(t, "order", order, "s2s3s4s1")
 }
 
 func impatient(l *limits) { l.work, l.grace = time.Second, 200*time.Millisecond }

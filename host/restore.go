@@ -39,18 +39,26 @@ func (b *backend) restoreSessions(p *process) {
 	}
 }
 
-// nextToRestore picks a session that is not yet in p: first one that a call is
-// waiting for, then the newest. The caller holds host.mu.
+// nextToRestore picks a session that is not yet in p. The caller holds host.mu.
 func (b *backend) nextToRestore(p *process) (next *session) {
 	for _, s := range b.host.sessions {
 		if s.backend != b || s.end != "" || s.process == p {
 			continue
 		}
-		if next == nil || s.wanted && !next.wanted || s.wanted == next.wanted && s.number > next.number {
+		if next == nil || s.isMoreUrgentThan(next) {
 			next = s
 		}
 	}
 	return next
+}
+
+// isMoreUrgentThan puts the longest wait first, so that no session starves while the plugin keeps
+// dying. Of those that no call waits for, the newest goes first.
+func (s *session) isMoreUrgentThan(other *session) bool {
+	if s.wanted.Equal(other.wanted) {
+		return s.number > other.number
+	}
+	return other.wanted.IsZero() || !s.wanted.IsZero() && s.wanted.Before(other.wanted)
 }
 
 func (b *backend) restore(p *process, s *session, request *pluginpb.RestoreRequest) {
@@ -65,7 +73,7 @@ func (b *backend) restore(p *process, s *session, request *pluginpb.RestoreReque
 	case h.ctx.Err() != nil:
 	case err == nil:
 		h.mu.Lock()
-		s.process, s.wanted, s.strikes = p, false, 0
+		s.process, s.wanted, s.strikes = p, time.Time{}, 0
 		h.notify()
 		h.mu.Unlock()
 		h.tellWatching(s)

@@ -29,8 +29,8 @@ type session struct {
 
 	telling  sync.Mutex // keeps what the plugin is told of it in order; taken before Host.mu
 	watchers int
-	wanted   bool // a call is waiting for its restore
-	strikes  int  // deaths of the plugin in a row while restoring it
+	wanted   time.Time // since when a call has waited for its restore, if one has
+	strikes  int       // deaths of the plugin in a row while restoring it
 
 	// end says why it is gone, if its client did not ask for that. Such a
 	// session is remembered for a while, to explain itself.

@@ -73,7 +73,11 @@ func TestCrashesChangeNoAnswer(t *testing.T) {
 		t.Fatal(err)
 	}
 	steady, unlucky := startAgent(t), startAgent(t)
-	checkSeeded(t, 8, func(t *rapid.T) {
+	cases := 8
+	if raceDetector {
+		cases = 1
+	}
+	checkSeeded(t, cases, func(t *rapid.T) {
 		both := func(name string, args arguments) {
 			if want, got := steady.attempt(name, args).text, unlucky.attempt(name, args).text; got != want {
 				t.Fatalf("%s %v\n got %s\nwant %s", name, args, got, want)

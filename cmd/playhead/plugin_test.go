@@ -97,6 +97,9 @@ func TestPluginNewRefusals(t *testing.T) {
 }
 
 func TestBuiltinPluginsPassTheirChecks(t *testing.T) {
+	if raceDetector {
+		t.Skip("the checks would not see a plugin's reports of races, and only be slow")
+	}
 	t.Parallel()
 	app, err := demo.Start()
 	if err != nil {
