@@ -140,6 +140,18 @@ enter:
 			vm.pc = pc
 			vm.construct(in, r)
 			goto called
+		case op.Closure:
+			vm.pc = pc
+			vm.enclose(in, r)
+			goto called
+		case op.Concat:
+			if in.c == in.b+1 && r[in.b].tag() == TypeString && r[in.c].tag() == TypeString {
+				vm.pc = pc
+				if vm.joinShort(in, r) {
+					goto called
+				}
+				goto declined
+			}
 
 		case op.Add:
 			if x, y := r[in.b], r[in.c]; bothNumbers(x, y) {

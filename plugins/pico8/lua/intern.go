@@ -75,6 +75,18 @@ func (vm *VM) intern(text []byte) Value {
 	return reference(TypeString, handle, hash)
 }
 
+// joinShort does a Concat of two strings. It reports false, having changed nothing, when they are long.
+func (vm *VM) joinShort(in *instruction, r *window) bool {
+	var text [128]byte
+	left, right := vm.Bytes(r[in.b]), vm.Bytes(r[in.c])
+	if len(left)+len(right) > len(text) {
+		return false
+	}
+	vm.Charge(stepCost)
+	r[in.a] = vm.NewString(append(append(text[:0], left...), right...))
+	return true
+}
+
 // Text is NewString for a Go string, which must hold P8SCII.
 func (vm *VM) Text(text string) Value {
 	vm.scratch = append(vm.scratch[:0], text...)

@@ -15,7 +15,10 @@ var stringFunctions = map[string]Native{
 func (vm *VM) AppendString(text []byte, v Value) []byte {
 	switch {
 	case isText(v):
-		return vm.appendText(text, v)
+		before := len(text)
+		text = vm.appendText(text, v)
+		vm.Charge((len(text) - before) / 64)
+		return text
 	case v == True:
 		return append(text, "true"...)
 	case v == False:

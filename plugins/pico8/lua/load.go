@@ -161,6 +161,9 @@ func (vm *VM) constant(k syntax.Expr) Value {
 	return Nil
 }
 
+// enclose does a Closure.
+func (vm *VM) enclose(in *instruction, r *window) { r[in.a] = vm.newClosure(int(in.d), r) }
+
 // newClosure makes a closure of a function, capturing from the enclosing call's registers.
 func (vm *VM) newClosure(index int, enclosing *window) Value {
 	f, captures := &vm.functions[index], uint32(len(vm.slots))

@@ -256,7 +256,6 @@ func (vm *VM) appendText(text []byte, v Value) []byte {
 		vm.Charge(4)
 		return fixed.Append(text, v.Num())
 	}
-	vm.Charge(len(vm.Bytes(v)) / 64)
 	return append(text, vm.Bytes(v)...)
 }
 

@@ -83,14 +83,14 @@ func (a Args) Bool(i int) bool { return a.At(i).IsTrue() }
 // String returns the text of an argument that is a string or a number. See [VM.Bytes].
 func (a Args) String(i int) (text []byte, ok bool) {
 	v := a.At(i)
+	if v.tag() == TypeString {
+		return a.Bytes(v), true
+	}
 	if v.IsNumber() {
 		a.scratch = fixed.Append(a.scratch[:0], v.Num())
-		v = a.NewString(a.scratch)
+		return a.Bytes(a.NewString(a.scratch)), true
 	}
-	if v.tag() != TypeString {
-		return nil, false
-	}
-	return a.Bytes(v), true
+	return nil, false
 }
 
 // ToNumber returns a number, or the number that a string spells.

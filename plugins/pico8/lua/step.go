@@ -67,8 +67,6 @@ func (vm *VM) step(in *instruction, r *window) {
 		vm.leave(vm.stack[at : at+vm.openCount(in.b, at)])
 	case bytecode.SetList:
 		vm.setList(vm.table(r[in.a]), int(in.d), vm.stack[at+1:at+1+vm.openCount(in.b, at+1)])
-	case bytecode.Closure:
-		r[in.a] = vm.newClosure(int(in.d), r)
 	default:
 		vm.operate(in, r)
 	}

@@ -1,3 +1,5 @@
+//go:build unix
+
 package lua
 
 import (
@@ -7,12 +9,13 @@ import (
 	"path/filepath"
 	"strconv"
 	"strings"
+	"syscall"
 	"testing"
 	"time"
 )
 
 // BenchmarkKernels runs each kernel here and on lua5.2 in turn, and reports how many times as fast
-// this machine is, from the best round of each.
+// this machine is, from the best round of each in CPU time.
 func BenchmarkKernels(b *testing.B) {
 	paths, _ := filepath.Glob("testdata/kernels/*.lua")
 	for _, path := range paths {
@@ -27,17 +30,23 @@ func BenchmarkKernels(b *testing.B) {
 			ours, theirs := math.Inf(1), math.Inf(1)
 			for b.Loop() {
 				vm := mustBoot(b, string(code))
-				began := time.Now()
+				began := cpuTime()
 				if vm.Run() != Ended {
 					b.Fatal(vm.Failure())
 				}
-				ours = min(ours, time.Since(began).Seconds())
+				ours = min(ours, (cpuTime() - began).Seconds())
 				theirs = min(theirs, secondsOnLua52(b, path))
 			}
 			b.ReportMetric(ours*1e9, "ns/op")
 			b.ReportMetric(theirs/ours, "x-lua5.2")
 		})
 	}
+}
+
+func cpuTime() time.Duration {
+	var usage syscall.Rusage
+	_ = syscall.Getrusage(syscall.RUSAGE_SELF, &usage) // the arguments are valid
+	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
 }
 
 func secondsOnLua52(b *testing.B, path string) float64 {
