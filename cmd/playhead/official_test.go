@@ -46,6 +46,12 @@ func TestACartWithoutRoomForTheHarness(t *testing.T) {
 	over := "by " + strconv.Itoa(8100+official.HarnessTokens()-8192) + " tokens"
 	a.fail("pico8_boot", arguments{"cart_path": "big.p8", "engine": "official"}, over, `engine: "builtin"`)
 	a.call("pico8_boot", arguments{"cart_path": "big.p8"}, `"engine":"builtin"`, "running on the builtin engine", over)
+
+	check := arguments{"cart_path": "big.p8", "engine": "official", "seconds": 2}
+	a.write("big.p8", cartHeader+strings.Repeat("f=1\n", 2700)+"printh('up')\nfunction _update() end\n")
+	a.call("pico8_boot_check", check, `"ok":true`, `"log":["up"]`, "without the harness")
+	a.write("big.p8", cartHeader+strings.Repeat("f=1\n", 2700)+"function _update()\n f.x=1\nend\n")
+	a.fail("pico8_boot_check", check, `"ok":false`, `"file":"big.p8","line":2705`)
 }
 
 func TestRunNeverNeedsTheBinary(t *testing.T) {

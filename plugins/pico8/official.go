@@ -5,7 +5,9 @@ import (
 	"fmt"
 	"image"
 	"os"
+	"time"
 
+	"github.com/playhead-dev/playhead/plugins/pico8/console"
 	"github.com/playhead-dev/playhead/plugins/pico8/official"
 	"github.com/playhead-dev/playhead/sdk/lockstep"
 )
@@ -29,6 +31,9 @@ func bootChosen(launch lockstep.Launch, files *lockstep.Files, output *lockstep.
 		case !errors.Is(err, official.ErrTooLarge):
 			*engine = officialEngine
 			return game, err
+		case isNamed && launch.IsCheck:
+			output.Note("warnings", fmt.Sprintf("run without the harness, so by the clock, with no seed, and frame is a guess, because %v", err))
+			return bootBare(launch, files, output)
 		case isNamed:
 			return nil, fmt.Errorf(`%w; engine: "builtin" has no such limit`, err)
 		}
@@ -63,3 +68,24 @@ func (g *onBinary) Status() lockstep.Status {
 }
 
 func (g *onBinary) Picture() image.Image { return g.Game.Picture() }
+
+// bare is a cart on the user's own PICO-8 that can only be checked for errors.
+type bare struct{ *official.Bare }
+
+const bareFPS = 30
+
+func bootBare(launch lockstep.Launch, files *lockstep.Files, output *lockstep.Output) (lockstep.Game, error) {
+	binary, err := official.Find()
+	if err != nil {
+		return nil, err
+	}
+	game, err := official.StartBare(binary, consoleConfig(launch, files, output))
+	return bare{game}, err
+}
+
+func (g bare) Step(lockstep.Input)  { g.Wait(time.Second / bareFPS) }
+func (g bare) Picture() image.Image { return console.NewScreen() }
+
+func (g bare) Status() lockstep.Status {
+	return lockstep.Status{State: states[g.State()], FPS: bareFPS, Error: gameError(g.Failure())}
+}

@@ -70,6 +70,9 @@ type Launch struct {
 	Date time.Time `json:"date"`
 	// Options points to a struct of the type of [Engine.Options].
 	Options any `json:"options,omitempty"`
+	// IsCheck means that the game gets no input and is never looked at: only its status and its
+	// output count.
+	IsCheck bool `json:"-"`
 }
 
 // Input is what is held during one frame.
