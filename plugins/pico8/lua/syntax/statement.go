@@ -105,10 +105,11 @@ func (p *parser) returnStatement() Stmt {
 // That takes a condition that starts with its only outer brackets, and more on the same line.
 func (p *parser) condition() (condition Expr, shorthand bool) {
 	bracketed := p.kind() == leftParen && !p.token.startsLine
-	lines, closed := p.lines, p.closedAt[p.brackets]
+	line, lines, closed := p.token.line, p.lines, p.closedAt[p.brackets]
 	condition = p.expression()
 	opensBlock := p.kind() == kwThen || p.kind() == kwDo
-	return condition, bracketed && !opensBlock && p.lines == lines && p.closedAt[p.brackets] == closed+1
+	oneLine := p.lines == lines && p.token.line == line // here a comment's or a string's lines count too
+	return condition, bracketed && !opensBlock && oneLine && p.closedAt[p.brackets] == closed+1
 }
 
 // expectThen also takes do, as PICO-8 does.

@@ -11,6 +11,7 @@ func TestErrors(t *testing.T) {
 		"x\n\ny=1":                          "line 1: unexpected 'y'",
 		"if a then\n\nx=1\n\n":              "line 1: unclosed 'if': 'end' expected near <eof>",
 		"if (a)\nx=1":                       "line 2: 'then' expected near 'x'",
+		"if (a) --[[\n]] x=1":               "line 2: 'then' expected near 'x'",
 		"if (a) f(1,\n2)":                   "line 1: unexpected symbol near <eol>",
 		"if (a) or (b) x=1":                 "line 1: 'then' expected near 'x'",
 		"?1 x=2":                            "line 1: <eol> expected near 'x'",
