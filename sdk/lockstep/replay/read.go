@@ -9,7 +9,6 @@ import (
 	"io/fs"
 	"os"
 	"slices"
-	"strconv"
 	"strings"
 )
 
@@ -119,7 +118,7 @@ func (p *parser) member(name string) error {
 	case "expect":
 		return p.object(name, p.expectation)
 	case "pictures":
-		return p.object(name, p.pictures)
+		return p.pictures()
 	}
 	return fmt.Errorf("a replay has no member %.40q; it takes backend, path, sample, hashes, seed, date, options, steps, state, error, expect and pictures", name)
 }
@@ -165,30 +164,6 @@ func (p *parser) expectation(expression string) error {
 	err := p.decoder.Decode(&e.Value)
 	p.replay.Expect = append(p.replay.Expect, e)
 	return err
-}
-
-func (p *parser) pictures(first string) error {
-	pictures := &p.replay.Pictures
-	if first != strconv.Itoa(len(*pictures)) {
-		return fmt.Errorf("these pictures start at frame %.20s, but those before them lead up to frame %d", first, len(*pictures))
-	}
-	var words string
-	if err := p.value("a line of pictures", "a string", &words); err != nil {
-		return err
-	}
-	for word := range strings.FieldsSeq(words) {
-		digits, times, repeats := strings.Cut(word, "*")
-		sum, err := strconv.ParseUint(digits, 16, 32)
-		count := 1
-		if err == nil && repeats {
-			count, err = strconv.Atoi(times)
-		}
-		if err != nil || len(digits) != 8 || count < 1 || count > MaxFrames+1-len(*pictures) {
-			return fmt.Errorf("%.40q is no checksum: give 8 hex digits, then *N if N frames share it, for up to %d frames in all", word, MaxFrames)
-		}
-		*pictures = append(*pictures, slices.Repeat([]uint32{uint32(sum)}, count)...)
-	}
-	return nil
 }
 
 func (p *parser) value(name, kind string, into any) error {

@@ -2,6 +2,7 @@ package replay
 
 import (
 	"bytes"
+	"encoding/json"
 	"errors"
 	"os"
 	"slices"
@@ -40,6 +41,20 @@ func TestAFileReadsTheSameHoweverItWasSaved(t *testing.T) {
 		if name != "tabs" && Hash([]byte(text)) != Hash([]byte(clean)) {
 			t.Errorf("%s has another hash", name)
 		}
+	}
+}
+
+func TestAFormatterMaySortTheKeys(t *testing.T) {
+	r, _ := Parse("f", []byte(sample(t)))
+	for r.Pictures = nil; len(r.Pictures) < 200; {
+		r.Pictures = append(r.Pictures, uint32(len(r.Pictures)))
+	}
+	written, _ := r.Encode()
+	var tree any
+	_ = json.Unmarshal(written, &tree)
+	sorted, _ := json.MarshalIndent(tree, "", "    ")
+	if again, err := Parse("f", sorted); err != nil || !slices.Equal(again.Pictures, r.Pictures) || again.Frames() != 57 {
+		t.Errorf("%+v, %v", again, err)
 	}
 }
 

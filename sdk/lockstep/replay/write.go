@@ -9,9 +9,6 @@ import (
 	"strings"
 )
 
-// picturesPerLine keeps a line of checksums within an editor's width.
-const picturesPerLine = 10
-
 // Encode returns the file: a step to a line, and the checksums last, out of a reader's way.
 func (r *Replay) Encode() ([]byte, error) {
 	if frames := r.Frames(); frames > MaxFrames {
@@ -57,26 +54,6 @@ func (r *Replay) Encode() ([]byte, error) {
 		w.err = fmt.Errorf("a replay file holds at most %d MB; save an earlier frame", MaxSize>>20)
 	}
 	return file, w.err
-}
-
-// pictureLines starts each line with its first frame. SUM*N stands for N frames that look the same.
-func pictureLines(pictures []uint32) (lines []string) {
-	for frame := 0; frame < len(pictures); {
-		first, words := frame, []string{}
-		for frame < len(pictures) && len(words) < picturesPerLine {
-			count := 1
-			for frame+count < len(pictures) && pictures[frame+count] == pictures[frame] {
-				count++
-			}
-			word := fmt.Sprintf("%08x", pictures[frame])
-			if count > 1 {
-				word += fmt.Sprint("*", count)
-			}
-			words, frame = append(words, word), frame+count
-		}
-		lines = append(lines, fmt.Sprintf(`"%d": "%s"`, first, strings.Join(words, " ")))
-	}
-	return lines
 }
 
 // writer gathers a file's members, and keeps the first error.
