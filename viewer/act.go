@@ -41,7 +41,7 @@ func (t *tab) act(ctx context.Context, c command) error {
 	go func() {
 		result := t.host.Act(ctx, target.backend, target.id, c.Action, c.Arguments)
 		t.board.change(func() {
-			t.answers = append(t.answers, update{Type: "answer", ID: c.ID, Text: result.Text, Failed: result.IsError})
+			t.answers = append(t.answers, update{Type: "answer", ID: c.ID, Text: result.Text, Failed: result.IsError, Files: result.Images})
 		})
 	}()
 	return nil

@@ -24,6 +24,7 @@ type update struct {
 	Missed  int        `json:"missed,omitempty"`
 	ID      int        `json:"id,omitempty"`
 	Failed  bool       `json:"failed,omitempty"`
+	Files   [][]byte   `json:"files,omitempty"`
 }
 
 // wireEvent is a plugin's event in protobuf's own JSON form.

@@ -1,10 +1,10 @@
 /** @import {Answer, Send} from "./protocol.js" */
 
-/** @typedef {(action: string, args?: object) => Promise<any>} Act Runs an action of one session, and gives its result. */
+/** @typedef {(action: string, args?: object) => Promise<any>} Act Runs an action of one session, and gives its result, with any `files`. */
 
 /** The actions that have been sent, and not yet answered. */
 export class Actions {
-  /** @type {Map<number, (answer: {text?: string, failed?: boolean}) => void>} */
+  /** @type {Map<number, (answer: Answer) => void>} */
   #waiting = new Map();
   #lastID = 0;
   #send;
@@ -21,12 +21,12 @@ export class Actions {
   of(session) {
     return async (action, args) => {
       const id = ++this.#lastID;
-      const { text, failed } = await new Promise((resolve) => {
+      const { text, failed, files } = await new Promise((resolve) => {
         this.#waiting.set(id, resolve);
         this.#send({ type: "act", id, session, action, arguments: args });
       });
       if (failed) throw new Error(text);
-      return text ? JSON.parse(text) : null;
+      return text ? { ...JSON.parse(text), files } : null;
     };
   }
 

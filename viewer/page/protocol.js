@@ -49,7 +49,7 @@
  *   | {type: "log", lines: LogLine[], missed?: number}
  *   | {type: "notice", text: string, id?: number}
  *   | Answer} Update A notice has an id when it refuses an action.
- * @typedef {{type: "answer", id: number, text?: string, failed?: boolean}} Answer
+ * @typedef {{type: "answer", id: number, text?: string, failed?: boolean, files?: string[]}} Answer Its files are in base64.
  * @typedef {{type: "frame", session: string, frame: number, png: Blob}} Frame
  */
 

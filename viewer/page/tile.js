@@ -3,6 +3,7 @@
 import { describeBindings } from "./bindings.js";
 import { Controls } from "./controls.js";
 import { find, make } from "./dom.js";
+import { offerDownloads } from "./downloads.js";
 import { Explainer } from "./explainer.js";
 import { GateRow } from "./gate.js";
 import { Pad } from "./pad.js";
@@ -53,6 +54,7 @@ export class Tile {
     this.#explainer = new Explainer(this.#part(".explainer"), this.screen, act);
     this.screen.canvas.onclick = (event) => this.#explains() && this.#explainer.show(this.screen.pixelAt(event));
     this.#part(".explain").onclick = () => this.#explainer.open();
+    offerDownloads(this.#part(".downloads"), act);
     this.#part(".enlarge").onclick = () => this.onEnlarge();
     this.#part(".stage").ondblclick = () => this.#driver === "you" || this.onEnlarge();
     this.#part(".take-over").onclick = () => (this.#driver === "you" ? send({ type: "hand_back" }) : this.takeOver());
@@ -158,6 +160,7 @@ export class Tile {
     this.#scrubber?.setObstacle(this.#session.hasControl ? this.#driver && "A person is playing." : controlNeedsLink);
     this.root.classList.toggle("explains", this.#explains());
     this.#part(".explain").hidden = !this.#explains();
+    this.#part(".downloads").hidden = !this.#session.hasControl || Boolean(this.#driver) || !this.#session.open.actions.includes("export");
     Object.assign(this.#part(".take-over"), {
       hidden: !this.#session.open.actions.includes("take_over"),
       textContent: isMine ? "Hand back" : "Take over",
