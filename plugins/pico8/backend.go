@@ -16,7 +16,9 @@ const instructions = `PICO-8: pico8_boot a cart ("demo" is bundled), then pico8_
 	`Give many frames with "until" to stop on an event, "watch" to get variables back, and screenshot:false when you need no picture. ` +
 	`Expressions are Lua and see globals and file-level locals; objects.1.x works too. ` +
 	`To debug, ask the past: pico8_why names the line that wrote a value or drew a pixel, pico8_trace and pico8_seek go back. ` +
-	`After editing the cart, pico8_reload replays your inputs and reports what changed.`
+	`After editing the cart, pico8_reload replays your inputs and reports what changed. ` +
+	`Rather than play a level by hand, give pico8_explore a goal and the player's position as cells; with no goal it hunts for crashes. ` +
+	`pico8_save keeps play as a test.`
 
 // options are the boot arguments that are PICO-8's own.
 type options struct {
