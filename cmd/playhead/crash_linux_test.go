@@ -66,6 +66,30 @@ func TestASessionSurvivesItsPlugin(t *testing.T) {
 	a.call("playhead_status", arguments{}, `"restarts":1`)
 }
 
+func TestDebuggingSurvivesThePlugin(t *testing.T) {
+	a := startAgent(t)
+	a.bootCart("n=0\nfunction _update()\n n+=1\n printh(n)\nend")
+	survives := func(has ...string) {
+		t.Helper()
+		before := a.call("pico8_debug", arguments{"action": "stack"}, has...).text
+		a.killPlugin()
+		a.call("pico8_debug", arguments{"action": "stack"}, before)
+	}
+	a.call("pico8_debug", arguments{"action": "break", "on_write": "n", "when": "n%3==0"})
+	survives(`"when":"n%3==0"`)
+	a.call("pico8_reset", arguments{})
+	survives(`"frame":0`, `"state":"break"`)
+	a.call("pico8_step", arguments{"frames": 10})
+	survives(`"frame":3`, `"line":6`, `"reason":"n was 2 and is now 3"`)
+	a.call("pico8_debug", arguments{"action": "continue"}, `"log":["3"]`)
+
+	a.write("main.p8", cartHeader+"function _update() nope() end")
+	a.attempt("pico8_reload", arguments{})
+	a.killPlugin()
+	a.write("main.p8", cartHeader+"function _update() end")
+	a.call("pico8_reload", arguments{}, `"frame":3`, `"error_gone":true`)
+}
+
 // Two servers get the same calls, and the plugin of one keeps being killed.
 func TestCrashesChangeNoAnswer(t *testing.T) {
 	cart, err := os.ReadFile(restlessCart(t))
@@ -92,7 +116,7 @@ func TestCrashesChangeNoAnswer(t *testing.T) {
 		edit(64)
 		both("pico8_boot", arguments{"cart_path": "game.p8", "seed": small.Draw(t, "seed")})
 		for range 12 {
-			switch rapid.SampledFrom([]string{"step", "step", "seek", "branch", "eval", "edit", "reload", "reset"}).Draw(t, "call") {
+			switch rapid.SampledFrom([]string{"step", "step", "seek", "branch", "eval", "edit", "reload", "reset", "break", "move", "move"}).Draw(t, "call") {
 			case "step":
 				both("pico8_step", arguments{"buttons": rapid.SampledFrom([]string{"left", "o"}).Draw(t, "button"), "frames": rapid.IntRange(1, 150).Draw(t, "frames")})
 			case "seek":
@@ -107,10 +131,16 @@ func TestCrashesChangeNoAnswer(t *testing.T) {
 				both("pico8_reload", arguments{})
 			case "reset":
 				both("pico8_reset", arguments{})
+			case "break":
+				both("pico8_debug", rapid.SampledFrom([]arguments{
+					{"action": "break", "on_write": "total"}, {"action": "break", "on_write": "hero.x"}, {"action": "clear"},
+				}).Draw(t, "breakpoint"))
+			case "move":
+				both("pico8_debug", arguments{"action": rapid.SampledFrom([]string{"next", "into", "out", "continue"}).Draw(t, "motion")})
 			}
 			if small.Draw(t, "luck") < 2 {
 				unlucky.killPlugin()
-				both("pico8_screen", arguments{})
+				both("pico8_debug", arguments{"action": "stack"})
 			}
 		}
 		both("pico8_trace", arguments{"watch": "total"})

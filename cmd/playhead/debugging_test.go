@@ -310,3 +310,35 @@ pico8_read {"globals":["x"]}
 		})
 	}
 }
+
+func TestAPathMayStartAtALocalOfThePausedFunction(t *testing.T) {
+	a := startAgent(t)
+	a.bootCart(`local world={foes={{hp=9},{hp=2}}}
+function hit(foe,damage)
+ local spark={foe=foe}
+ foe.hp-=damage
+ assert(foe.hp>0)
+end
+function _update() for foe in all(world.foes) do hit(foe,1) end end`)
+	a.follow(`pico8_step {"frames":5,"watch":["damage","nope.x"]}
+  {"frame":2,"state":"error","values":{"damage":1,"nope.x":"[error: attempt to index global 'nope' (a nil value)]"}}
+pico8_why {"value":"foe.hp","limit":2}
+  {"path":"world.foes.2.hp","writes":[{"frame":2,"line":7,"new":0},{"frame":1,"line":7,"new":1}]}
+pico8_why {"value":"spark.foe.hp","limit":1}
+  {"path":"world.foes.2.hp"}
+pico8_debug {"action":"break","on_write":"foe.hp"}
+  {"breakpoints":[{"on_write":"world.foes.2.hp"}]}
+`)
+	for _, path := range []string{"damage", "spark.size"} {
+		if got := a.attempt("pico8_why", arguments{"value": path}).text; !strings.Contains(got, "is local to this call") {
+			t.Errorf("why %s: %s", path, got)
+		}
+	}
+
+	a.bootCart("local n=1\nlocal function bump() n+=1 end\nbump()\nlocal m=n\nm+=1\nnope()")
+	a.follow(`pico8_why {"value":"n","limit":1}
+  {"writes":[{"line":5,"new":2}]}
+pico8_why {"value":"m","limit":1}
+  {"writes":[{"line":8,"new":3}]}
+`)
+}

@@ -2,6 +2,7 @@ package pico8
 
 import (
 	"context"
+	"encoding/json"
 	"strings"
 
 	"github.com/playhead-dev/playhead/plugins/pico8/cart"
@@ -100,8 +101,15 @@ func (g *builtin) Arm(ctx context.Context, points []lockstep.Breakpoint, motion 
 	return g.Console.Arm(ctx, own, motions[motion])
 }
 
-func (g *builtin) PauseLike(paused lockstep.Game) (disarm func()) {
-	return g.Console.PauseLike(paused.(*builtin).Console)
+func (g *builtin) PausedAt() json.RawMessage {
+	point, _ := json.Marshal(g.Console.PausedAt()) // it has only plain fields
+	return point
+}
+
+func (g *builtin) PauseAt(point json.RawMessage) (disarm func()) {
+	var pause console.Pause
+	_ = json.Unmarshal(point, &pause) // it came from PausedAt
+	return g.Console.PauseAt(pause)
 }
 
 func (g *builtin) Position() *lockstep.Position {

@@ -133,12 +133,15 @@ type Position struct {
 // Debugger is a game that can pause inside a frame.
 type Debugger interface {
 	Restarter
-	// Check returns a breakpoint as it would take effect, or says why it cannot.
+	// Check returns a breakpoint as it would take effect, or says why it cannot. A path that starts at
+	// a local of the paused function becomes one that means the same outside it.
 	Check(Breakpoint) (Breakpoint, error)
 	// Arm has the game pause at breakpoints, and at the end of a motion.
 	Arm(context.Context, []Breakpoint, Motion) (disarm func())
-	// PauseLike has the game, in its next frame, pause exactly where another is paused in that frame.
-	PauseLike(paused Game) (disarm func())
+	// PausedAt describes where in its frame a game in the state [Break] is.
+	PausedAt() json.RawMessage
+	// PauseAt has the game, in its next frame, pause exactly where another was paused in that frame.
+	PauseAt(point json.RawMessage) (disarm func())
 	// Resume goes on with a frame in the state [Break].
 	Resume()
 	// Position returns nil unless the state is [Break], or [Failed] inside the game's code.

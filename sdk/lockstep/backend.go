@@ -80,6 +80,10 @@ func (b *Backend) restore(ctx context.Context, open *sdk.Session[*session], entr
 		return nil, err
 	}
 	open.State = &session{run: r, unreported: r.lastPlayedByPerson()}
+	if err := open.State.regainStanding(ctx, entries); err != nil {
+		r.close()
+		return nil, err
+	}
 	attached(open).publish()
 	return open.State, nil
 }

@@ -15,6 +15,8 @@ type entry struct {
 	File   *file   `json:"file,omitempty"`
 	Span   *span   `json:"span,omitempty"`
 	Place  *place  `json:"place,omitempty"`
+	// Standing replaces any before it.
+	Standing *standing `json:"standing,omitempty"`
 }
 
 // place is where the game was moved to.
@@ -30,6 +32,8 @@ type journal struct {
 	// most, so the spans are written in the order in which they were played.
 	ends []int
 	now  place
+	// standing is the last that was written.
+	standing standing
 }
 
 // catchUp returns the entries that the host lacks, and whether they start the journal anew.

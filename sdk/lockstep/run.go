@@ -23,6 +23,8 @@ type run struct {
 	spare *run
 	// failedEdit is the first edit that could not be played again, if any.
 	failedEdit *failedEdit
+	// shortfall is that of the reload that made this run, if one did.
+	shortfall shortfall
 }
 
 type failedEdit struct {

@@ -26,7 +26,6 @@ type session struct {
 	// soughtByPerson is where they have last moved the session to since then, if anywhere.
 	soughtByPerson object
 	breakpoints    []Breakpoint
-	shortfall      shortfall
 	// summary lets the session be listed while it is busy.
 	summary atomic.Pointer[summary]
 }
@@ -40,7 +39,8 @@ type summary struct {
 // publish tells the host and the viewer how the session stands. Every change must be followed by it,
 // before the call answers.
 func (s *session) publish() {
-	if entries, isNew := s.journal.catchUp(s.run); isNew {
+	entries, isNew := s.journal.catchUp(s.run)
+	if entries = append(entries, s.noteStanding()...); isNew {
 		s.events.Rewrite(entries...)
 	} else if len(entries) > 0 {
 		s.events.Record(entries...)

@@ -46,9 +46,8 @@ func (b *Backend) debugTool() *tool.Tool {
 				err = tool.BadArguments("at, on_write and when go with the actions break and clear, not %s", a.Action)
 			case a.Action != "stack":
 				err = r.extra.note(s.move(ctx, game, Motion(a.Action)))
-				s.publish()
 			}
-			if err != nil {
+			if s.publish(); err != nil {
 				return nil, err
 			}
 			r.extra.put("breakpoints", append([]Breakpoint{}, s.breakpoints...))
@@ -78,9 +77,12 @@ func (p Breakpoint) isAt(other Breakpoint) bool {
 }
 
 func (s *session) clearBreakpoint(game Debugger, point Breakpoint) error {
-	if point.At == "" && point.OnWrite == "" {
+	if point == (Breakpoint{}) {
 		s.breakpoints = nil
 		return nil
+	}
+	if point.At == "" && point.OnWrite == "" {
+		return tool.BadArguments("clear takes the at or on_write of a breakpoint, or nothing to remove all; when alone names none")
 	}
 	if checked, err := game.Check(point); err == nil && !slices.ContainsFunc(s.breakpoints, point.isAt) {
 		point = checked

@@ -77,6 +77,25 @@ func (r *run) evaluateAll(argument string, expressions []string, depth int) (val
 	return values, nil
 }
 
+// evaluateEach is evaluateAll that puts an expression's error in place of its value.
+func (r *run) evaluateEach(expressions []string) (values object) {
+	for i, expression := range expressions {
+		if evaluator, ok := r.game.(Evaluator); ok && !slices.Contains(expressions[:i], expression) {
+			value, _ := valueOrError(evaluator, expression)
+			values.put(expression, value)
+		}
+	}
+	return values
+}
+
+func valueOrError(game Evaluator, expression string) (json.RawMessage, error) {
+	value, err := game.Evaluate(expression, 1)
+	if err != nil {
+		value, _ = json.Marshal("[error: " + err.Error() + "]") // a string always encodes
+	}
+	return value, err
+}
+
 func (r *run) holds(argument, condition string) (bool, error) {
 	value, err := r.evaluate(argument, condition, 0)
 	return err == nil && string(value) != "null" && string(value) != "false", err

@@ -20,7 +20,7 @@ type observerArgs struct {
 
 const playDoc = "Returns the status, with `reached` for `until` and `values` for `watch`. " +
 	"A button held in two steps in a row is one press. " +
-	"An expression that fails refuses the call, and the frames are taken back."
+	"An expression that fails refuses the call, and the frames are taken back. After an error in the GAME itself, it has `\"[error: ...]\"` instead."
 
 func (b *Backend) stepTool() *tool.Tool {
 	type args struct {
@@ -92,7 +92,9 @@ func (s *session) play(ctx context.Context, call *tool.Call, p play) (*tool.Resu
 		if values, err = s.evaluateAll("watch", p.Watch, 1); err == nil {
 			r.extra.put("values", values)
 		} else if s.game.Status().State == Failed {
-			err = nil // the game's own error is the news, and may well be the cause
+			// The game's own error is the news, and may well be the cause.
+			r.extra.put("values", s.evaluateEach(p.Watch))
+			err = nil
 		}
 	}
 	if err != nil {

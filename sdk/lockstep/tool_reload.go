@@ -25,12 +25,11 @@ func (b *Backend) reloadTool() *tool.Tool {
 	})
 }
 
-// shortfall is where a reload stopped, and the moment that it was to reach. When an edit breaks the game
+// shortfall is where a reload stopped, and the place that it was to reach. When an edit breaks the game
 // early, the next reload must still go all the way.
 type shortfall struct {
-	of   *run
-	stop place
-	goal moment
+	Stop place `json:"stop"`
+	Goal int   `json:"goal"`
 }
 
 func (s *session) reload(ctx context.Context, call *tool.Call, picture pictureArgs) (*tool.Result, error) {
@@ -50,8 +49,8 @@ func (s *session) reload(ctx context.Context, call *tool.Call, picture pictureAr
 
 	r := reply{pictureArgs: picture}
 	goal := s.now
-	if s.shortfall.stop == (place{s.branch.id, s.now.at}) && s.shortfall.of == s.run {
-		goal = s.shortfall.goal
+	if s.shortfall.Stop == (place{s.branch.id, s.now.at}) {
+		goal = s.branch.momentAt(s.shortfall.Goal)
 	}
 	isComplete := c.play(ctx, call, goal) == nil
 	if failure := c.after.game.Status().Error; failure != nil && failure.Unbuilt {
@@ -68,7 +67,8 @@ func (s *session) reload(ctx context.Context, call *tool.Call, picture pictureAr
 		r.extra.put("error_gone", c.after.game.Status().State != Failed)
 	}
 	s.close()
-	s.run, s.shortfall = c.after, shortfall{c.after, place{c.after.branch.id, c.after.now.at}, goal}
+	s.run = c.after
+	s.shortfall = shortfall{place{s.branch.id, s.now.at}, goal.at}
 	s.publish()
 	return s.answer(r)
 }

@@ -85,11 +85,9 @@ func (t *trace) sample(frame int) {
 	values := make([]json.RawMessage, len(t.expressions))
 	for i, expression := range t.expressions {
 		var err error
-		if values[i], err = t.game.Evaluate(expression, 1); err == nil {
+		if values[i], err = valueOrError(t.game, expression); err == nil {
 			delete(t.failures, expression)
-			continue
-		}
-		if values[i], _ = json.Marshal("[error: " + err.Error() + "]"); t.last == nil {
+		} else if t.last == nil {
 			t.failures[expression] = err
 		}
 	}

@@ -38,7 +38,8 @@ func (b *Backend) whyTool() *tool.Tool {
 		Name:        "why",
 		Description: "Which lines last wrote a value or a RAM address, or drew a pixel. Searches the past.",
 		Doc: "Returns `{writes: [{frame, file, line, source, stack, old, new}], searched_from}`, newest first. " +
-			"`call` is the built-in function that wrote, with its arguments, and `edit` the code of the `TOOL_eval` that did.",
+			"`call` is the built-in function that wrote, with its arguments, and `edit` the code of the `TOOL_eval` that did. " +
+			"For a `value` that starts at a local of the paused or failed function, `path` is the one that was followed.",
 		ReadOnly: true,
 	}, func(ctx context.Context, call *tool.Call, a args) (*tool.Result, error) {
 		return b.why(ctx, call, a.SessionID, a.whyArgs)
@@ -53,6 +54,15 @@ func (b *Backend) why(ctx context.Context, call *tool.Call, id string, a whyArgs
 	return b.askPast(ctx, call, id, func(s *session, fork *run, result *object) error {
 		if _, err := as[WriteFinder](fork, "find who wrote a value"); err != nil {
 			return err
+		}
+		if game, ok := s.game.(Debugger); ok && target.Path != "" {
+			checked, err := game.Check(Breakpoint{OnWrite: target.Path})
+			if err != nil {
+				return tool.BadArguments("%v", err)
+			}
+			if target.Path = checked.OnWrite; target.Path != a.Value {
+				result.put("path", target.Path)
+			}
 		}
 		search := writeSearch{session: s.run, fork: fork, target: target, limit: a.Limit, writes: []pastWrite{}, from: s.now}
 		err := search.run(ctx, call)
@@ -121,7 +131,7 @@ func (w *writeSearch) between(ctx context.Context, start, end int) (found []past
 	defer func() { stopPausing() }()
 	pauseIfLast := func(at int) {
 		if at == w.session.now.at && w.session.isPaused() {
-			stopPausing = r.game.(Debugger).PauseLike(w.session.game)
+			stopPausing = r.game.(Debugger).PauseAt(w.session.game.(Debugger).PausedAt())
 		}
 	}
 	if start == 0 {

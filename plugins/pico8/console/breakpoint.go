@@ -30,7 +30,8 @@ func (c *Console) Check(point Breakpoint) (Breakpoint, error) {
 		}
 	}
 	if point.OnWrite != "" {
-		_, err := c.pathProbe(point.OnWrite, nil)
+		var err error
+		point.OnWrite, err = c.lastingPath(point.OnWrite)
 		return point, err
 	}
 	found, err := c.resolve(point.At)

@@ -56,9 +56,18 @@ func (c *Console) Arm(ctx context.Context, points []Breakpoint, motion Motion) (
 	}
 }
 
-// PauseLike has the next frame pause exactly where another console is paused in that frame.
-func (c *Console) PauseLike(paused *Console) (disarm func()) {
-	return c.attach(c.vm.PauseAt(paused.vm.PausedAt()))
+// Pause is where in its frame a cart is [Paused], and why.
+type Pause struct {
+	lua.Point
+	Reason string
+}
+
+// PausedAt is for a cart that is [Paused].
+func (c *Console) PausedAt() Pause { return Pause{c.vm.PausedAt(), c.reason} }
+
+// PauseAt has the next frame pause exactly where another console was paused in that frame.
+func (c *Console) PauseAt(pause Pause) (disarm func()) {
+	return c.attach(c.vm.PauseAt(pause.Point, func() { c.reason = pause.Reason }))
 }
 
 func (d *debugger) stop(reason, when string) {

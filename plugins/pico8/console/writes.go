@@ -67,10 +67,37 @@ func (c *Console) WatchPath(ctx context.Context, path string, wrote func(Write))
 
 var bracketedKey = regexp.MustCompile(`\[(?:(-?\d+)|["']([A-Za-z_]\w*)["'])\]`)
 
-func (c *Console) pathProbe(text string, wrote func(Write)) (*lua.Probe, error) {
+func parseWatchedPath(text string) (lua.Path, error) {
 	path, ok := parsePath(bracketedKey.ReplaceAllString(text, ".$1$2"))
 	if !ok {
 		return nil, fmt.Errorf("%.80q is not a dotted path, such as player.x or objects.1.hp", text)
+	}
+	return path, nil
+}
+
+// lastingPath returns a path that can be watched. One that starts at a local of the paused function,
+// which ends with its call, gives way to the shortest that leads through the same table.
+func (c *Console) lastingPath(text string) (string, error) {
+	path, err := parseWatchedPath(text)
+	if err != nil || !c.vm.IsCallLocal(path[0]) {
+		return text, err
+	}
+	for through := 1; through <= len(path); through++ {
+		table, _ := c.vm.Follow(path[:through])
+		if lead := c.vm.PathTo(table, plainName.Match); lead != nil {
+			return strings.Join(append(lead, path[through:]...), "."), nil
+		}
+	}
+	return text, fmt.Errorf("%.80q is local to this call, and no global or file-level local leads to it; "+
+		"give a path from one of those, or set a breakpoint on the line that writes it", text)
+}
+
+var plainName = regexp.MustCompile(`^[A-Za-z_]\w*$`)
+
+func (c *Console) pathProbe(text string, wrote func(Write)) (*lua.Probe, error) {
+	path, err := parseWatchedPath(text)
+	if err != nil {
+		return nil, err
 	}
 	var old json.RawMessage // as text, since the value itself may be collected
 	begin := func(v lua.Value) { old = encode(c.vm, v, 0) }

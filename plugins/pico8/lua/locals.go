@@ -2,7 +2,9 @@ package lua
 
 import (
 	"iter"
+	"maps"
 	"slices"
+	"strconv"
 
 	"github.com/playhead-dev/playhead/plugins/pico8/lua/bytecode"
 )
@@ -68,4 +70,57 @@ func (vm *VM) endOfLocals() int {
 		last = max(last, l.Register)
 	}
 	return vm.base + last + 1
+}
+
+// IsCallLocal reports whether a name means one of [VM.Locals] that is not also a file-level local.
+func (vm *VM) IsCallLocal(name string) bool {
+	locals := vm.Locals()
+	i := slices.IndexFunc(locals, func(l Local) bool { return l.Name == name })
+	static, isStatic := vm.units[vm.mainUnit].scope[name]
+	return i >= 0 && (!isStatic || vm.statics[static] != locals[i].storage)
+}
+
+// PathTo returns the shortest path to a table from a file-level local or a global, or nil if there is
+// none. Its keys are whole numbers, and the strings that isName accepts.
+func (vm *VM) PathTo(target Value, isName func([]byte) bool) (path Path) {
+	type link struct {
+		table Value
+		key   string
+		from  int // in the queue, or -1
+	}
+	var queue []link
+	seen := map[Value]bool{vm.globals: true}
+	visit := func(table Value, key string, from int) {
+		if table.tag() == TypeTable && !seen[table] {
+			queue, seen[table] = append(queue, link{table, key, from}), true
+		}
+	}
+	scope := vm.units[vm.mainUnit].scope
+	open := func(table Value, from int) {
+		for key, value := range vm.Entries(table) {
+			if key.tag() == TypeString && isName(vm.Bytes(key)) {
+				if _, isHidden := scope[string(vm.Bytes(key))]; from >= 0 || !isHidden {
+					visit(value, string(vm.Bytes(key)), from)
+				}
+			} else if from >= 0 && key.Type() == TypeNumber && key == Int(key.Num().Int()) {
+				visit(value, strconv.Itoa(key.Num().Int()), from)
+			}
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(scope)) {
+		visit(vm.variable(name), name, -1)
+	}
+	open(vm.globals, -1)
+	for i := 0; i < len(queue); i++ {
+		if queue[i].table != target {
+			open(queue[i].table, i)
+			continue
+		}
+		for at := i; at >= 0; at = queue[at].from {
+			path = append(path, queue[at].key)
+		}
+		slices.Reverse(path)
+		break
+	}
+	return path
 }

@@ -199,20 +199,22 @@ func (vm *VM) Stack() []Call { return vm.callStack(0) }
 
 // Point tells one pause from every other in the same run of [VM.Run].
 type Point struct {
-	PC          int
-	fuel, depth int
+	PC, Fuel, Depth int
+	// ShownIn is the instruction that the program is shown in.
+	ShownIn int
 }
 
 // PausedAt returns the point of a program that is [Paused].
-func (vm *VM) PausedAt() Point { return Point{vm.pc, vm.fuel, vm.Depth()} }
+func (vm *VM) PausedAt() Point { return Point{vm.pc, vm.fuel, vm.Depth(), vm.pausedIn} }
 
 // PauseAt returns a probe that pauses at a point that another machine reached from the same state.
-func (vm *VM) PauseAt(p Point) *Probe {
+func (vm *VM) PauseAt(p Point, reached func()) *Probe {
 	return &Probe{
 		Selects: func(s Site) bool { return s.PC == p.PC },
 		Before: func(Site) bool {
-			if vm.fuel == p.fuel && vm.Depth() == p.depth {
-				vm.Pause()
+			if vm.fuel == p.Fuel && vm.Depth() == p.Depth && vm.Pause() {
+				vm.pausedIn = p.ShownIn
+				reached()
 			}
 			return true
 		},
