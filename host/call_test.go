@@ -175,7 +175,7 @@ func TestBadLinesGetErrorsAndTheSessionGoesOn(t *testing.T) {
 		}
 	}
 	equal(t, "refusals", strings.Join(refusals, ", "), "null -32700, 2 -32600, null -32600, null -32600")
-	contains(t, output.String(), `{\"id\":\"s1\"}`)
+	contains(t, output.String(), `{\"id\":\"s1\",`)
 }
 
 func TestToolsThatCannotBeServedAreRefused(t *testing.T) {
@@ -232,6 +232,18 @@ func TestCallsSentTogetherRunInOrder(t *testing.T) {
 	}()
 	for range calls {
 		if receive(); decodeAnswer(reply.Result.Content[0].Text).Sum != reply.ID {
+			t.Fatalf("call %d got %s", reply.ID, reply.Result.Content[0].Text)
+		}
+	}
+
+	// Each three open a session, and add to it twice.
+	go func() {
+		for id := 3 * calls; id < 3*calls+90; id++ {
+			send(id, "tools/call", []string{`{"name":"toy_open"}`, `{"name":"toy_add","arguments":{"n":1}}`}[min(id%3, 1)])
+		}
+	}()
+	for range 90 {
+		if receive(); !strings.HasPrefix(reply.Result.Content[0].Text, "{") || decodeAnswer(reply.Result.Content[0].Text).Sum != reply.ID%3 {
 			t.Fatalf("call %d got %s", reply.ID, reply.Result.Content[0].Text)
 		}
 	}

@@ -116,7 +116,7 @@ func Start(config Config) (*Host, error) {
 	var usable []*backend
 	taken := map[string]bool{serverName: true}
 	for _, plugin := range config.Plugins {
-		b := &backend{host: h, Plugin: plugin}
+		b := &backend{host: h, Plugin: plugin, openings: map[string]*opening{}}
 		h.backends = append(h.backends, b)
 		switch {
 		case taken[plugin.Name]:

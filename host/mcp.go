@@ -90,8 +90,10 @@ func (e *endpoint) callTool(ctx context.Context, b *backend, t offer, request *m
 	if t.onSession {
 		in.sessionID = namedSession(in.arguments)
 	}
-	turn := b.takeTurn(in)
-	defer turn.end()
+	var opened string
+	mayOpen := !t.onSession && !t.listing.Annotations.ReadOnlyHint
+	turn := b.takeTurn(in, mayOpen)
+	defer func() { turn.end(opened) }()
 	e.admitted()
 
 	var known bool
@@ -110,7 +112,11 @@ func (e *endpoint) callTool(ctx context.Context, b *backend, t offer, request *m
 			})
 		}
 	}
-	return toMCP(b.invoke(ctx, in))
+	answer := b.invoke(ctx, in)
+	if mayOpen {
+		opened = namedSession([]byte(answer.Text))
+	}
+	return toMCP(answer)
 }
 
 // namedSession is the session_id argument. Bad arguments are the plugin's to refuse.

@@ -113,7 +113,7 @@ func toyBackend(name string, restores bool) *sdk.Backend {
 				if err != nil {
 					return nil, err
 				}
-				return tool.JSON(map[string]any{"id": s.ID})
+				return tool.JSON(map[string]any{"id": s.ID, "session_id": s.ID})
 			}),
 			tool.New(tool.Spec{Name: "close", Destructive: true}, func(ctx context.Context, call *tool.Call, args sdk.SessionArg) (*tool.Result, error) {
 				s, err := sessions.Find(call, args.SessionID)

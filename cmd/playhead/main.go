@@ -9,12 +9,15 @@ import (
 	"syscall"
 
 	"github.com/alecthomas/kong"
+
+	"github.com/playhead-dev/playhead/sdk/tool"
 )
 
 // commandLine is every flag and subcommand. A subcommand's Run may take the
 // context, which ends on an interrupt, and the *hostFlags.
 type commandLine struct {
 	hostFlags
+	VersionFlag kong.VersionFlag `name:"version" hidden:""`
 
 	Serve      serveCmd      `cmd:"" default:"withargs" help:"Serve MCP on standard input and output, or with --http ADDR over HTTP. The default."`
 	Demo       demoCmd       `cmd:"" help:"Play the bundled games through a real MCP client, and print each call."`
@@ -31,13 +34,14 @@ type commandLine struct {
 func main() {
 	ignoreEmptyViewerVariables()
 	var line commandLine
-	parser := kong.Must(&line, kong.Name("playhead"),
+	parser := kong.Must(&line, kong.Name("playhead"), kong.Vars{"version": "playhead " + version()},
 		kong.Description("An MCP server that lets an agent play and debug games."), kong.Exit(exit))
 	if answerShell(parser) {
 		return
 	}
 	command, err := parser.Parse(os.Args[1:])
 	parser.FatalIfErrorf(err)
+	line.Root, line.PluginDir = tool.ExpandHome(line.Root), tool.ExpandHome(line.PluginDir)
 
 	ctx := context.Background()
 	// A plugin leaves its signals to the SDK.

@@ -121,10 +121,12 @@ func TestCommandLine(t *testing.T) {
 		ok   bool
 		text string
 	}{
-		"version":            {true, "playhead " + version()},
-		"--backends unheard": {false, `there is no backend named "unheard"`},
-		"--root missing":     {false, "the root missing is not a folder"},
-		"--http nowhere":     {false, "--http nowhere is not an address"},
+		"version":                              {true, "playhead " + version()},
+		"--version":                            {true, "playhead " + version()},
+		"--root ~ --plugin-dir ~/ plugin list": {true, "running"},
+		"--backends unheard":                   {false, `there is no backend named "unheard"`},
+		"--root missing":                       {false, "the root missing is not a folder"},
+		"--http nowhere":                       {false, "--http nowhere is not an address"},
 	} {
 		output, err := playhead(t, strings.Fields(args)...).CombinedOutput()
 		if (err == nil) != want.ok || !bytes.Contains(output, []byte(want.text)) {

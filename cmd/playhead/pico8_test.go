@@ -207,6 +207,10 @@ function _draw() map(2,1,0,0,3,1) end`)
 		a.call("pico8_play", arguments{"steps": steps, "watch": "presses"}, presses)
 	}
 	a.call("pico8_map", arguments{}, `{"x":2,"y":1,"w":3,"h":1,"rows":[[0,7,0]],"flags":{"0":[],"7":[0,7]}}`)
+	whole := arguments{"x": 0, "y": 0, "w": 128, "h": 64}
+	a.call("pico8_map", whole, `"w":128,"h":64`)
+	a.call("pico8_eval", arguments{"code": "memset(0x1000,200,0x2000)"})
+	a.fail("pico8_map", whole, "ask for fewer rows")
 	a.fail("pico8_map", arguments{"x": 200}, "outside the map of 128 by 64 cells")
 	a.call("pico8_eval", arguments{"code": "presses=40 printh'hi' return presses+2"}, `"values":[42]`, `"log":["hi"]`)
 	a.call("pico8_read", arguments{"globals": "presses"}, `"presses":40`)

@@ -2,6 +2,7 @@ package pico8
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"image"
 
@@ -11,12 +12,11 @@ import (
 	"github.com/playhead-dev/playhead/sdk/tool"
 )
 
-const (
-	// screenCells is the width and the height of the screen, in cells.
-	screenCells = 16
-	// maxCells keeps a map within the text of one result.
-	maxCells = 128 * 56
-)
+// screenCells is the width and the height of the screen, in cells.
+const screenCells = 16
+
+// mapBytes leaves room for what every result may add.
+const mapBytes = tool.MaxText - 500
 
 type mapArgs struct {
 	sdk.SessionArg
@@ -52,7 +52,13 @@ func mapTool(sessions *lockstep.Backend) *tool.Tool {
 			if err != nil {
 				return nil, err
 			}
-			return tool.JSON(readMap(&c.RAM, cells))
+			// Rows cut from the middle would put the rest at the wrong height.
+			result := readMap(&c.RAM, cells)
+			if text, _ := json.Marshal(result); len(text) > mapBytes {
+				return nil, tool.BadArguments("w by h is %d by %d cells, which take %d bytes of the %d in a result; ask for fewer rows at a time",
+					result.W, result.H, len(text), mapBytes)
+			}
+			return tool.JSON(result)
 		})
 	})
 }
@@ -71,11 +77,8 @@ func (a mapArgs) cells(drawn image.Rectangle, ram *gfx.RAM) (image.Rectangle, er
 	corner := image.Pt(or(a.X, drawn.Min.X), or(a.Y, drawn.Min.Y))
 	w, h := ram.MapSize()
 	cells := image.Rect(0, 0, or(a.W, drawn.Dx()), or(a.H, drawn.Dy())).Add(corner).Intersect(image.Rect(0, 0, w, h))
-	switch count := cells.Dx() * cells.Dy(); {
-	case count == 0:
+	if cells.Empty() {
 		return cells, tool.BadArguments("x, y is %d, %d, which is outside the map of %d by %d cells", corner.X, corner.Y, w, h)
-	case count > maxCells:
-		return cells, tool.BadArguments("w by h is %d cells; ask for at most %d at a time", count, maxCells)
 	}
 	return cells, nil
 }

@@ -2,7 +2,9 @@ package tool
 
 import (
 	"cmp"
+	"os"
 	"path/filepath"
+	"strings"
 	"sync"
 	"time"
 )
@@ -43,10 +45,20 @@ type Call struct {
 
 // Path resolves a path that the caller gave against the caller's root.
 func (c *Call) Path(path string) string {
-	if filepath.IsAbs(path) {
+	if path = ExpandHome(path); filepath.IsAbs(path) {
 		return filepath.Clean(path)
 	}
 	return filepath.Join(c.Root, path)
+}
+
+// ExpandHome takes a first folder named ~ for the user's home, as a shell would have. Arguments
+// and a client's settings pass through none.
+func ExpandHome(path string) string {
+	first, rest, _ := strings.Cut(filepath.ToSlash(path), "/")
+	if home, err := os.UserHomeDir(); first == "~" && err == nil {
+		return filepath.Join(home, rest)
+	}
+	return path
 }
 
 // Progress reports how far the work has come; total is 0 when unknown. It

@@ -78,3 +78,17 @@ func TestPathInRoot(t *testing.T) {
 		}
 	}
 }
+
+func TestAPathMayStartAtHome(t *testing.T) {
+	home, root := t.TempDir(), t.TempDir()
+	t.Setenv("HOME", home)
+	t.Setenv("USERPROFILE", home)
+	for given, want := range map[string]string{
+		"~": home, "~/carts/a.p8": filepath.Join(home, "carts", "a.p8"),
+		"~a.p8": filepath.Join(root, "~a.p8"), "./~/a.p8": filepath.Join(root, "~", "a.p8"),
+	} {
+		if got := (&Call{Root: root}).Path(given); got != want {
+			t.Errorf("%s is %s, want %s", given, got, want)
+		}
+	}
+}

@@ -11,26 +11,29 @@ const (
 // it keeps the first and the last and counts the rest. The zero value is empty.
 type Log struct {
 	head, tail           []string
+	tailSizes            []int
 	headBytes, tailBytes int
 	dropped              int
 }
 
 // Add appends a line. A very long one loses its middle.
 func (l *Log) Add(line string) {
-	for limit := maxLogLine - 64; encodedSize(line) > maxLogLine; limit /= 2 {
-		if short := cut(line, limit); encodedSize(short) <= maxLogLine {
-			line = short
-		}
+	whole, size := line, maxLogLine+1
+	if len(line) < maxLogLine {
+		size = encodedSize(line)
 	}
-	size := encodedSize(line)
+	for limit := maxLogLine - 64; size > maxLogLine; limit /= 2 {
+		line = cut(whole, limit)
+		size = encodedSize(line)
+	}
 	if len(l.tail) == 0 && l.headBytes+size <= logBytes/2 {
 		l.head, l.headBytes = append(l.head, line), l.headBytes+size
 		return
 	}
-	l.tail, l.tailBytes = append(l.tail, line), l.tailBytes+size
+	l.tail, l.tailSizes, l.tailBytes = append(l.tail, line), append(l.tailSizes, size), l.tailBytes+size
 	for l.headBytes+l.tailBytes > logBytes {
-		l.tailBytes -= encodedSize(l.tail[0])
-		l.tail = l.tail[1:]
+		l.tailBytes -= l.tailSizes[0]
+		l.tail, l.tailSizes = l.tail[1:], l.tailSizes[1:]
 		l.dropped++
 	}
 }
