@@ -30,3 +30,10 @@ type Hurrier interface {
 	// Hurry has it fail after that share of the usual work, with the usual message.
 	Hurry(share float64)
 }
+
+// Malformed is an [Evaluator]'s error that can tell a fault in the text from one in the game's state. A
+// search is then refused at once, not when the expression has failed in every state.
+type Malformed interface {
+	error
+	IsMalformed() bool
+}

@@ -2,6 +2,7 @@ package lockstep
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"time"
 
@@ -11,13 +12,13 @@ import (
 
 const (
 	// searchMemory is the bytes that one search keeps.
-	searchMemory = 256 << 20
+	searchMemory = 128 << 20
 	// firstPatience is the share of a frame's usual work after which a search takes it to be endless.
 	// It grows by patienceGrowth each time that a frame proves only slow.
 	firstPatience  = 1.0 / 300
 	patienceGrowth = 10
-	// framesToWork is how long an expression may fail in every state before it is refused.
-	framesToWork = 20_000
+	// timeToWork is how long an expression may fail in every state before a longer search is refused.
+	timeToWork = 20 * time.Second
 )
 
 // expedition is one search from a run's present, on games of its own.
@@ -36,10 +37,13 @@ type expedition struct {
 // newExpedition boots a game for each worker. The caller closes it, whatever the error.
 func (r *run) newExpedition(ctx context.Context, call *tool.Call, a exploreArgs, workers int) (*expedition, error) {
 	x := &expedition{from: r, aims: a.aims()}
+	if err := x.checkSyntax(); err != nil {
+		return x, err
+	}
 	if err := r.unpaused(ctx, x.saveStart); err != nil {
 		return x, err
 	}
-	workers = min(workers, searchMemory/16/max(x.start.Size(), 1)) // a game takes a few times its snapshot
+	workers = min(workers, searchMemory/8/max(x.start.Size(), 1)) // a game takes a few times its snapshot
 	var worlds []explore.World
 	for len(worlds) == 0 || len(worlds) < workers && ctx.Err() == nil {
 		fork, err := x.atStart()
@@ -57,12 +61,16 @@ func (r *run) newExpedition(ctx context.Context, call *tool.Call, a exploreArgs,
 	if r.engine.has(Mouse) {
 		controls.Pointer = r.game.Picture().Bounds()
 	}
+	easySteps := 0
+	if a.Goal != "" { // a way to a goal shrinks far less than one to a crash
+		easySteps = maxSteps / 2
+	}
 	began := time.Now()
 	x.search = explore.New(worlds, explore.Config{
-		Controls: controls, Seed: uint64(a.Seed), IsSteered: len(a.Cells) > 0, Memory: searchMemory,
-		OnProgress: func(p explore.Progress) error {
+		Controls: controls, Seed: uint64(a.Seed), IsSteered: len(a.Cells) > 0, EasySteps: easySteps, Memory: searchMemory,
+		OnProgress: func(explore.Progress) error {
 			call.Progress(time.Since(began).Seconds(), a.Seconds, "")
-			if p.Frames >= framesToWork {
+			if time.Since(began) >= timeToWork {
 				return x.checkExpressions()
 			}
 			return nil
@@ -104,6 +112,18 @@ func (x *expedition) setPatience(share float64) {
 	}
 }
 
+func (x *expedition) checkSyntax() error {
+	for _, q := range []*questions{&x.aims.eachFrame, &x.aims.eachLook} {
+		for i, expression := range q.expressions {
+			_, err := x.from.game.(Evaluator).Evaluate(expression, 0)
+			if bad, ok := errors.AsType[Malformed](err); ok && bad.IsMalformed() {
+				return tool.BadArguments("%s %.200q fails: %v", q.arguments[i], expression, err)
+			}
+		}
+	}
+	return nil
+}
+
 // checkExpressions refuses one that has failed in every state so far.
 func (x *expedition) checkExpressions() error {
 	for _, q := range []*questions{&x.aims.eachFrame, &x.aims.eachLook} {
@@ -112,7 +132,7 @@ func (x *expedition) checkExpressions() error {
 				continue
 			}
 			if _, err := x.from.evaluate(q.arguments[i], expression, 1); err != nil {
-				return fmt.Errorf("%w; it failed in every state that was tried", err)
+				return fmt.Errorf("%w; it failed in every state that was tried, so if that is to be expected, have it give false instead", err)
 			}
 		}
 	}

@@ -80,6 +80,9 @@ func TestAnEngineWithOnlyRAMIsSearchedAndTested(t *testing.T) {
 	if again := p.call("explore", `{"goal":"ram[0]==12"}`); again["found"] != true || string(stepsIn(again)) != "[]" {
 		t.Errorf("at the goal: %v", again)
 	}
+	if typo := p.attempt(t.Context(), "explore", `{"cells":["ram["]}`); !strings.Contains(typo.Text, `cells "ram[" fails: `) {
+		t.Error(typo.Text)
+	}
 	p.call("save", `{"path":"a.replay.json","expect":["ram[0]"]}`)
 	if verdict := p.backend.testAction().Run(t.Context(), p.newCall("test"), []byte(`{"path":"a.replay.json"}`)); verdict.Text != `{"frames":19,"differences":[]}` {
 		t.Error(verdict.Text)
@@ -143,12 +146,12 @@ func TestSearchesThatAreRefused(t *testing.T) {
 	p.call("boot", `{"rom_path":"sample","saves":false}`)
 	p.call("boot", `{"rom_path":"sample"}`)
 	for arguments, want := range map[string]string{
-		`{"session_id":"s1"}`:                 "cannot save its state",
-		`{"goal":"y","seconds":300}`:          `goal "y" fails at frame 0: no such value; it failed in every state`,
-		`{"goal":"x>9999","cells":["x","y"]}`: `cells "y" fails`,
-		`{"cells":[" "]}`:                     "cells has an empty expression",
-		`{"avoid":"x>-1"}`:                    "holds already",
-		`{"maximize":"x>-1"}`:                 "give a number",
+		`{"session_id":"s1"}`:                                 "cannot save its state",
+		`{"goal":"y","seconds":0.1}`:                          `goal "y" fails at frame 0: no such value; it failed in every state`,
+		`{"goal":"x>999999","cells":["x","y"],"seconds":0.1}`: `cells "y" fails`,
+		`{"cells":[" "]}`:                                     "cells has an empty expression",
+		`{"avoid":"x>-1"}`:                                    "holds already",
+		`{"maximize":"x>-1"}`:                                 "give a number",
 	} {
 		if got := p.attempt(t.Context(), "explore", arguments); !got.IsError || !strings.Contains(got.Text, want) {
 			t.Errorf("%s: %s", arguments, got.Text)

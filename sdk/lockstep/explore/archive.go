@@ -11,9 +11,10 @@ const (
 	entrySize    = 250
 	varietySize  = 1000
 	mostVariants = 24
-	// mostEntries keeps one restless variable from filling the archive.
-	mostEntries      = 100_000
-	mostVariedPlaces = 2000
+	// largeGroup is the values from which a group has to be frugal.
+	largeGroup = 2000
+	// mostRecords is how many of the best scores are kept.
+	mostRecords = 10_000
 	// smallGroup is the most values of something that is taken for a mode or a stage, not a measure.
 	smallGroup = 32
 	// mostIdleChanges is how often a variable changes by itself before it counts as restless.
@@ -22,9 +23,10 @@ const (
 
 // archive holds a state or a few for each mark that has been seen.
 type archive struct {
-	// room is the bytes that are left.
-	room   int
-	groups map[uint32]*group
+	// room is the bytes that are left. The last of them, the reserve, are not for large groups, which
+	// would leave none for what is still to be found.
+	room, reserve int
+	groups        map[uint32]*group
 	// varying has, by kind, the groups that there is something to choose from.
 	varying [kindCount][]*group
 	// news are the new lines and the new values of small groups, and lastNews the visit that brought the last.
@@ -55,10 +57,11 @@ type group struct {
 }
 
 type entry struct {
-	// best has the highest score, and then the fewest frames. other is any that has the mark, since
+	// best has the highest score, and then the least cost. other is any that has the mark, since
 	// the best may be one with no way on.
 	best, other state
 	score       float64
+	cost        int
 	// seen counts the arrivals at the mark, and tried the returns to it.
 	seen, tried int
 	variety     *variety
@@ -81,6 +84,7 @@ type visit struct {
 	*Sight
 	// number is different for each.
 	number int
+	cost   int
 	// isDoomed means that its trip stopped soon after it, and isOver that it stopped right there.
 	isDoomed, isOver bool
 	// isIdle means that nothing has been pressed since the look before the last.
@@ -90,10 +94,10 @@ type visit struct {
 func (a *archive) record(v visit, random *rand.Rand) {
 	if last := len(a.records.entries) - 1; !v.isOver && v.Score > NoScore {
 		if last < 0 || v.Score > a.records.entries[last].score {
-			if last == mostEntries {
+			if last == mostRecords {
 				a.records.entries = a.records.entries[last/2:]
 			}
-			a.records.entries = append(a.records.entries, &entry{best: v.state, other: v.state, score: v.Score})
+			a.records.entries = append(a.records.entries, &entry{best: v.state, other: v.state, score: v.Score, cost: v.cost})
 		} else if top := a.records.entries[last]; v.Score == top.score {
 			top.arrive(v, random)
 		}
@@ -136,7 +140,10 @@ func (a *archive) noteChange(g *group, mark Mark, v visit) {
 
 // isVaried reports whether the group's marks are few or telling enough to keep a variety for.
 func (g *group) isVaried() bool {
-	return g.kind == Cell || g.crowd == 1 && (g.kind == Place && len(g.entries) <= mostVariedPlaces || g.kind == Variable && len(g.entries) <= smallGroup)
+	if g.kind == Variable {
+		return g.crowd == 1 && len(g.entries) <= smallGroup
+	}
+	return g.crowd == 1 && len(g.entries) <= largeGroup && (g.kind == Cell || g.kind == Place)
 }
 
 // groupOf returns nil when there is no room for a new one.
@@ -154,10 +161,10 @@ func (a *archive) groupOf(mark Mark) *group {
 func (a *archive) entryOf(g *group, mark Mark, v visit) *entry {
 	e, isKnown := g.byValue[mark.Value]
 	switch {
-	case isKnown || mark.Kind != Line && (a.room <= 0 || len(g.entries) == mostEntries && mark.Kind != Cell):
+	case isKnown || mark.Kind != Line && !a.hasRoomIn(g):
 		return e
 	case !v.isOver:
-		e = &entry{best: v.state, other: v.state, score: v.Score}
+		e = &entry{best: v.state, other: v.state, score: v.Score, cost: v.cost}
 		g.entries, a.entries = append(g.entries, e), a.entries+1
 		if v.frame > 0 || g.kind == Cell { // most of what is there at the start never changes
 			a.list(g, v)
@@ -165,6 +172,10 @@ func (a *archive) entryOf(g *group, mark Mark, v visit) *entry {
 	}
 	g.byValue[mark.Value], a.room = e, a.room-entrySize
 	return e
+}
+
+func (a *archive) hasRoomIn(g *group) bool {
+	return a.room > a.reserve || a.room > 0 && len(g.entries) < largeGroup
 }
 
 // list makes a group that has gained a value one to choose from.
@@ -181,9 +192,9 @@ func (a *archive) list(g *group, v visit) {
 func (e *entry) arrive(v visit, random *rand.Rand) {
 	switch e.seen++; {
 	case v.isDoomed:
-	case v.Score > e.score || v.Score == e.score && v.frame < e.best.frame:
-		e.best, e.score = v.state, v.Score
-	case random.IntN(min(e.seen, 16)) == 0 && v.frame < 2*e.best.frame+taskFrames:
+	case v.Score > e.score || v.Score == e.score && v.cost < e.cost:
+		e.best, e.score, e.cost = v.state, v.Score, v.cost
+	case random.IntN(min(e.seen, 16)) == 0 && v.cost < e.cost*3/2+taskFrames:
 		e.other = v.state
 	}
 }

@@ -131,12 +131,9 @@ func (h *hand) oneIn(n int) bool { return h.IntN(n) == 0 }
 
 func pick[T any](random *rand.Rand, from ...T) T { return from[random.IntN(len(from))] }
 
-// newStyle chooses a style. A search that is told what matters is mostly one for a way through a level.
-func (h *hand) newStyle(isSteered bool) style {
+func (h *hand) newStyle() style {
 	s := style{manner: pick(h.Rand, roaming, roaming, roaming, roaming, tapping, tapping, mashing, holding), pace: pick(h.Rand, 1, 3, 6, 12)}
 	switch rare := h.IntN(24); {
-	case isSteered && !h.oneIn(4):
-		s.manner, s.pace = roaming, pick(h.Rand, 3, 5, 8)
 	case rare < 2 && !h.Pointer.Empty():
 		s.manner = pointing
 	case rare == 2 && h.Keyboard:

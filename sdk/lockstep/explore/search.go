@@ -17,6 +17,8 @@ type Config struct {
 	Seed     uint64
 	// IsSteered says that the worlds give [Cell] marks.
 	IsSteered bool
+	// EasySteps, unless 0, is how many steps a way may have before it is less likely to be built on.
+	EasySteps int
 	// Memory is the bytes that the archive and the snapshots may take together.
 	Memory int
 	// OnProgress, if set, is called now and then, by one goroutine at a time. It ends the run by
@@ -79,7 +81,7 @@ func New(worlds []World, config Config) *Search {
 	}
 	snapshot := worlds[0].Save(nil)
 	s.start.trip.kept = []*kept{{Snapshot: snapshot, state: s.start}}
-	s.archive = archive{room: config.Memory / 4, groups: map[uint32]*group{}, restless: new(Groups)}
+	s.archive = archive{room: config.Memory / 4, reserve: config.Memory / 16, groups: map[uint32]*group{}, restless: new(Groups)}
 	// Each task ahead may hold a snapshot that the cache does not yet know of.
 	window := max(min(max(leastWindow, tasksPerWorker*len(worlds)), config.Memory/4/max(snapshot.Size(), 1)), len(worlds))
 	s.cache.budget = config.Memory - s.archive.room - window*snapshot.Size()
@@ -154,22 +156,33 @@ func (s *Search) exchange(ctx context.Context, done *task) (*task, error) {
 	return nil, nil
 }
 
-// plan adds a task to the queue, in the memory of an old one.
-func (s *Search) plan(t *task) {
+// choose returns a state to try on from, and whether it was chosen for where it is.
+func (s *Search) choose() (from state, isTravel bool) {
 	// An answer has to be played again to be checked, so it must be a small part of all the work.
 	const leastDepth, depthShare = 3000, 12
-	from := s.start
-	if e, kind := s.archive.choose(s.random); e != nil {
-		if from = e.take(s.random); s.random.IntN(10) < backUps[kind] {
-			from = from.earlier(1 + s.random.IntN(mostBackUp))
-		}
+	e, kind := s.archive.choose(s.random)
+	if e == nil {
+		return s.start, false
+	}
+	if from = e.take(s.random); s.random.IntN(10) < backUps[kind] {
+		from = from.earlier(1 + s.random.IntN(mostBackUp))
 	}
 	if from.frame > leastDepth+s.frames/depthShare {
-		from = s.start
+		return s.start, false
+	}
+	return from, kind == Cell || kind == Place
+}
+
+// plan adds a task to the queue, in the memory of an old one.
+func (s *Search) plan(t *task) {
+	const secondThoughts = 2
+	from, isTravel := s.choose()
+	for i := 0; i < secondThoughts && s.config.EasySteps > 0 && from.steps() > s.config.EasySteps; i++ {
+		from, isTravel = s.choose()
 	}
 	base := s.cache.borrow(from)
 	*t = task{
-		from: from, seed: s.random.Uint64(), base: base, approach: from.stepsFrom(base.frame),
+		from: from, isTravel: isTravel, seed: s.random.Uint64(), base: base, approach: from.stepsFrom(base.frame),
 		restless: s.archive.restless, results: t.results[:0], looks: t.looks[:0], marks: t.marks[:0],
 	}
 	if s.archive.isLent = true; len(t.approach) > 0 {
@@ -191,9 +204,10 @@ func (s *Search) takeIn(t *task) {
 		for i := range looks[:r.looks] {
 			l, stops := &looks[i], r.outcome != Going
 			endsBadly := stops || looks[r.looks-1].IsLost && !l.IsLost
+			at := state{r.end.trip, l.frame}
 			s.looks++
 			s.archive.record(visit{
-				state: state{r.end.trip, l.frame}, Sight: &l.Sight, number: s.looks, isIdle: l.isIdle,
+				state: at, cost: at.cost(), Sight: &l.Sight, number: s.looks, isIdle: l.isIdle,
 				isDoomed: endsBadly && l.frame > r.end.frame-doomFrames, isOver: stops && l.frame == r.end.frame,
 			}, s.random)
 		}

@@ -21,7 +21,9 @@ const (
 
 // task is some trips from one state. Its worker fills in what came of them.
 type task struct {
-	from     state
+	from state
+	// isTravel means that the state was chosen for where it is, so that the aim is to get further.
+	isTravel bool
 	seed     uint64
 	restless *Groups
 	// base is restored, and approach leads from there to the state.
@@ -106,20 +108,29 @@ func redo(ctx context.Context, world World, steps Steps) bool {
 	return true
 }
 
+func (w *worker) planTrip(t *task) (_ style, frames int) {
+	before, length := t.from.trip, taskFrames>>w.IntN(5)
+	isRote := before.style.manner == holding || before.style.manner == mashing
+	switch {
+	case t.isTravel && !w.oneIn(8):
+		// Quick changes get no further, and make a way that is too long to read.
+		return style{manner: roaming, pace: pick(w.Rand, 3, 5, 8)}, taskFrames / 2 >> w.IntN(3)
+	case t.isTravel && before.style.manner != holding:
+		return w.newStyle(), min(length, taskFrames/4)
+	case t.from.frame == 0 || w.oneIn(2) || isRote && t.frames > 0:
+		return w.newStyle(), length
+	case t.frames == 0: // what led here may well lead on
+		return before.style, min(max(length, 2*(t.from.frame-before.start)), longestTrip)
+	default:
+		return before.style, length
+	}
+}
+
 // travel adds one trip to a task.
 func (w *worker) travel(ctx context.Context, t *task) (outcome Outcome) {
-	tr := &trip{from: t.from, start: t.from.frame, style: w.newStyle(w.isSteered)}
-	length, last := taskFrames>>w.IntN(5), t.from.lastMove()
-	// What led here may well lead on. A style with no chance in it is worth only one more try.
-	switch before := t.from.trip; {
-	case w.isSteered && tr.style.manner == roaming:
-		length = taskFrames / 2 >> w.IntN(3)
-	case t.from.frame == 0 || w.oneIn(2):
-	case t.frames == 0:
-		tr.style, length = before.style, min(max(length, 2*(t.from.frame-before.start)), longestTrip)
-	case before.style.manner != holding && before.style.manner != mashing:
-		tr.style = before.style
-	}
+	tr, last := &trip{from: t.from, start: t.from.frame, stepsBefore: t.from.steps()}, t.from.lastMove()
+	var length int
+	tr.style, length = w.planTrip(t)
 	mayGetLost := w.oneIn(16)
 	step, looks, frame := Step{last, w.IntN(tr.style.pace)}, len(t.looks), tr.start
 	if tr.style.manner != roaming {

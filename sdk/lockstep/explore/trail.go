@@ -10,8 +10,10 @@ type trip struct {
 	from state
 	// start is the frames before it.
 	start int
-	steps Steps
-	style style
+	// stepsBefore is about how many steps lead to it.
+	stepsBefore int
+	steps       Steps
+	style       style
 	// kept are the snapshots that there are of it.
 	kept []*kept
 }
@@ -22,6 +24,21 @@ type state struct {
 	// frame counts from the start of the search.
 	frame int
 }
+
+// steps returns about how many steps lead to a state.
+func (s state) steps() int {
+	count, frame := s.trip.stepsBefore, s.trip.start
+	for _, step := range s.trip.steps {
+		if frame >= s.frame {
+			break
+		}
+		count, frame = count+1, frame+step.Frames
+	}
+	return count
+}
+
+// cost is how long the way to a state is, for someone who has to read it.
+func (s state) cost() int { return s.frame + stepCost/2*s.steps() }
 
 // stepsFrom returns the way to a state from an earlier frame.
 func (s state) stepsFrom(frame int) (steps Steps) {

@@ -46,7 +46,7 @@ func (e *Evaluator) Evaluate(expression string, _ int) (json.RawMessage, error) 
 	if !known {
 		var err error
 		if t, err = e.parse(expression); err != nil {
-			return nil, err
+			return nil, malformed{err}
 		}
 		if len(e.compiled) == maxCompiled {
 			clear(e.compiled)
@@ -62,6 +62,11 @@ func (e *Evaluator) Evaluate(expression string, _ int) (json.RawMessage, error) 
 	}
 	return strconv.AppendInt(nil, value, 10), nil
 }
+
+// malformed is the error of an expression that no memory could give a value.
+type malformed struct{ error }
+
+func (malformed) IsMalformed() bool { return true }
 
 // spaces keeps Go's parser from ending the expression at a line break.
 var spaces = strings.NewReplacer("\r", " ", "\n", " ")
