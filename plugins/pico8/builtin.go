@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/playhead-dev/playhead/plugins/pico8/console"
+	"github.com/playhead-dev/playhead/plugins/pico8/lua"
 	"github.com/playhead-dev/playhead/plugins/pico8/lua/fixed"
 	"github.com/playhead-dev/playhead/sdk/lockstep"
 )
@@ -15,6 +16,7 @@ type builtin struct {
 	*console.Console
 	screen  *image.Paletted
 	details details
+	survey  lua.Survey
 }
 
 // details is what the result of booting adds.
@@ -38,7 +40,7 @@ func bootBuiltin(launch lockstep.Launch, files *lockstep.Files, output *lockstep
 	if c.Tokens() > console.MaxTokens {
 		output.Note("warnings", fmt.Sprintf("%d tokens over the limit of %d: PICO-8 will not start this cart", c.Tokens()-console.MaxTokens, console.MaxTokens))
 	}
-	return &builtin{c, console.NewScreen(), details{builtinEngine, c.Tokens()}}, nil
+	return &builtin{Console: c, screen: console.NewScreen(), details: details{builtinEngine, c.Tokens()}}, nil
 }
 
 func (g *builtin) Step(input lockstep.Input) { g.Console.Step(consoleInput(input)) }
