@@ -342,3 +342,52 @@ pico8_why {"value":"m","limit":1}
   {"writes":[{"line":8,"new":3}]}
 `)
 }
+
+func TestNamesAtABreakFollowALocalEnvironment(t *testing.T) {
+	a := startAgent(t)
+	a.bootCart(`x,limit=100,9
+hero=setmetatable({x=0},{__index=_ENV})
+function move(_ENV)
+ x+=1
+ y=x
+end
+function _update() move(hero) end`)
+	a.follow(`pico8_debug {"action":"break","at":"8","when":"x==3"}
+  {"frame":0}
+pico8_step {"frames":9,"watch":["x","max(x,0)+limit","_ENV.x"]}
+  {"frame":3,"state":"break","values":{"x":3,"max(x,0)+limit":12,"_ENV.x":3}}
+pico8_why {"value":"x","limit":1}
+  {"path":"hero.x","writes":[{"line":7,"new":3}]}
+pico8_why {"value":"limit"}
+  {"writes":[{"line":4,"new":9}]}
+pico8_debug {"action":"continue"}
+  {"state":"ready"}
+pico8_read {"globals":["x"]}
+  {"values":{"x":100}}
+`)
+}
+
+func TestABreakpointMayBeInAnyCartThatWasLoaded(t *testing.T) {
+	a := startAgent(t)
+	a.write("next.p8", cartHeader+"function arrive()\n n=1\nend\narrive()")
+	a.bootCart(`function _update() load("next.p8") end`)
+	a.follow(`pico8_step {}
+  {"state":"ended"}
+pico8_seek {"frame":0}
+  {"state":"ready"}
+pico8_debug {"action":"break","at":"next.p8:5"}
+  {"breakpoints":[{"at":"next.p8:5"}]}
+pico8_debug {"action":"continue"}
+  {"at":{"file":"next.p8","line":5}}
+`)
+}
+
+func TestSeekListsOnlySoManyBranches(t *testing.T) {
+	a := startAgent(t)
+	a.bootCart("function _update() end")
+	for range 52 {
+		a.call("pico8_seek", arguments{"frame": 0, "screenshot": false})
+		a.call("pico8_step", arguments{"screenshot": false})
+	}
+	a.call("pico8_seek", arguments{"branch": 1}, `"branches":[{"branch":0,"from":0,"to":1},{"branch":3,`, `{"branch":51,`, `"truncated":2`)
+}

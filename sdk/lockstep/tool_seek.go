@@ -3,10 +3,14 @@ package lockstep
 import (
 	"context"
 	"errors"
+	"slices"
 
 	"github.com/playhead-dev/playhead/sdk"
 	"github.com/playhead-dev/playhead/sdk/tool"
 )
+
+// mostListed keeps a session with many branches from filling every result with them.
+const mostListed = 50
 
 type seekArgs struct {
 	Frame  *int `json:"frame" help:"negative counts back" doc:"Default: the branch's last."`
@@ -22,7 +26,7 @@ func (b *Backend) seekTool() *tool.Tool {
 	return declare(b.engine, tool.Spec{
 		Name:        "seek",
 		Description: "Go to any frame played. Stepping from the past starts a branch; nothing is lost.",
-		Doc: "Returns the status, with `branches: [{branch, parent, from, to}]` once there are several. " +
+		Doc: "Returns the status, with `branches: [{branch, parent, from, to}]` once there are several: at most 50, the first and the newest. " +
 			"The edits made at a frame are part of it.",
 	}, func(ctx context.Context, call *tool.Call, a args) (*tool.Result, error) {
 		return b.do(ctx, call, a.SessionID, func(s *session) (*tool.Result, error) {
@@ -30,8 +34,11 @@ func (b *Backend) seekTool() *tool.Tool {
 			if err := r.extra.note(s.seek(ctx, a.seekArgs)); err != nil {
 				return nil, err
 			}
-			if len(s.branches) > 1 {
-				r.extra.put("branches", s.listBranches())
+			if all := s.listBranches(); len(all) > mostListed {
+				r.extra.put("branches", slices.Delete(all, 1, len(all)-mostListed+1))
+				r.extra.put("truncated", len(all)-mostListed)
+			} else if len(all) > 1 {
+				r.extra.put("branches", all)
 			}
 			return s.answer(r)
 		})

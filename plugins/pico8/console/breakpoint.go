@@ -20,7 +20,8 @@ import (
 // When is an optional condition.
 type Breakpoint struct{ At, OnWrite, When string }
 
-// Check returns a breakpoint as it would take effect in the running cart, or says why it cannot.
+// Check returns a breakpoint as it would take effect in the running cart or another that has been loaded,
+// or says why it cannot.
 // One on a line without code moves to the next that has some.
 func (c *Console) Check(point Breakpoint) (Breakpoint, error) {
 	if point.When != "" {
@@ -34,7 +35,12 @@ func (c *Console) Check(point Breakpoint) (Breakpoint, error) {
 		point.OnWrite, err = c.lastingPath(point.OnWrite)
 		return point, err
 	}
-	found, err := c.resolve(point.At)
+	found, err := c.resolve(c.program, point.At)
+	for _, other := range c.loadedPrograms() {
+		if there, failure := c.resolve(other, point.At); err != nil && failure == nil && !isLineAlone(point.At) {
+			found, err = there, nil
+		}
+	}
 	point.At = found.name
 	return point, err
 }
@@ -48,14 +54,16 @@ type stops struct {
 
 var fileAndLine = regexp.MustCompile(`^(?:(.*):)?(\d+)$`)
 
-func (c *Console) resolve(at string) (stops, error) {
+func isLineAlone(at string) bool { return strings.Trim(at, "0123456789") == "" }
+
+func (c *Console) resolve(p *program, at string) (stops, error) {
 	if match := fileAndLine.FindStringSubmatch(at); match != nil {
 		line, _ := strconv.Atoi(match[2]) // one too large is past the end all the same
-		return c.program.resolveLine(match[1], line)
+		return p.resolveLine(match[1], line)
 	}
 	found := stops{name: at}
 	value, _ := c.followPath(at)
-	for _, f := range c.program.chunk.Functions {
+	for _, f := range p.chunk.Functions {
 		name := toUTF8(f.Name)
 		if f == c.vm.FunctionOf(value) || name == at || strings.HasSuffix(name, "."+at) || strings.HasSuffix(name, ":"+at) {
 			found.functions = append(found.functions, f)

@@ -80,7 +80,7 @@ func (d *debugger) stop(reason, when string) {
 func (d *debugger) lineProbe(point Breakpoint) *lua.Probe {
 	var found stops
 	return &lua.Probe{
-		Begin: func() { found, _ = d.resolve(point.At) },
+		Begin: func() { found, _ = d.resolve(d.program, point.At) },
 		Selects: func(s lua.Site) bool {
 			f := s.Function()
 			return opensLine(s) && slices.Contains(found.lines, s.Instruction().Line) ||

@@ -79,8 +79,11 @@ func parseWatchedPath(text string) (lua.Path, error) {
 // which ends with its call, gives way to the shortest that leads through the same table.
 func (c *Console) lastingPath(text string) (string, error) {
 	path, err := parseWatchedPath(text)
-	if err != nil || !c.vm.IsCallLocal(path[0]) {
+	if err != nil {
 		return text, err
+	}
+	if path = c.vm.FromLocal(path); path == nil {
+		return text, nil
 	}
 	for through := 1; through <= len(path); through++ {
 		table, _ := c.vm.Follow(path[:through])

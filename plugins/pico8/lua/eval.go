@@ -27,22 +27,20 @@ const evalMemory = 8 << 20
 func (vm *VM) Eval(text []byte, isExpression bool) ([]Value, error) {
 	locals := vm.Locals()
 	scope := vm.units[vm.mainUnit].scope
-	localNamed := func(name string) int {
-		return slices.IndexFunc(locals, func(l Local) bool { return l.Name == name })
-	}
 	chunk, err := bytecode.Compile(syntax.Source{
 		Text: text, IsExpression: isExpression, DottedIndexes: true,
 		IsPredeclared: func(name string) bool {
 			_, isStatic := scope[name]
-			return isStatic || localNamed(name) >= 0
+			_, isLocal := vm.localNamed(locals, name)
+			return isStatic || isLocal
 		},
 	}, bytecode.Options{})
 	if err != nil {
 		return nil, err
 	}
 	return vm.callOnTop(vm.load(chunk, fromEval, func(name string) int {
-		if i := localNamed(name); i >= 0 {
-			return vm.newStatic(locals[i].storage)
+		if local, ok := vm.localNamed(locals, name); ok {
+			return vm.newStatic(local.storage)
 		}
 		return scope[name]
 	}))
@@ -65,16 +63,15 @@ func (vm *VM) callOnTop(f Value) ([]Value, error) {
 	return slices.Clone(vm.results), nil
 }
 
-// Lookup returns the value of a name: one of [VM.Locals], else a file-level local, else a global.
+// Lookup returns the value of a name: one of [VM.Locals], else a file-level local, else a field of
+// a local _ENV, else a global.
 // It changes nothing, and so reports false when a function would have to be called.
 func (vm *VM) Lookup(name string) (Value, bool) {
+	if local, ok := vm.localNamed(vm.Locals(), name); ok {
+		return local.Value, true
+	}
 	if name == syntax.Environment {
 		return vm.globals, true
-	}
-	for _, l := range vm.Locals() {
-		if l.Name == name {
-			return l.Value, true
-		}
 	}
 	if static, ok := vm.units[vm.mainUnit].scope[name]; ok {
 		return vm.unbox(vm.statics[static]), true

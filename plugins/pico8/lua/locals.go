@@ -7,6 +7,7 @@ import (
 	"strconv"
 
 	"github.com/playhead-dev/playhead/plugins/pico8/lua/bytecode"
+	"github.com/playhead-dev/playhead/plugins/pico8/lua/syntax"
 )
 
 // Local is a variable of a function that is paused or has failed.
@@ -72,12 +73,38 @@ func (vm *VM) endOfLocals() int {
 	return vm.base + last + 1
 }
 
-// IsCallLocal reports whether a name means one of [VM.Locals] that is not also a file-level local.
-func (vm *VM) IsCallLocal(name string) bool {
-	locals := vm.Locals()
-	i := slices.IndexFunc(locals, func(l Local) bool { return l.Name == name })
-	static, isStatic := vm.units[vm.mainUnit].scope[name]
-	return i >= 0 && (!isStatic || vm.statics[static] != locals[i].storage)
+// localNamed returns the variable that a name means in the function that has these locals. If _ENV is
+// one of them, its fields stand in for the globals.
+func (vm *VM) localNamed(locals []Local, name string) (Local, bool) {
+	if i := slices.IndexFunc(locals, func(l Local) bool { return l.Name == name }); i >= 0 {
+		return locals[i], true
+	}
+	i := slices.IndexFunc(locals, func(l Local) bool { return l.Name == syntax.Environment })
+	if i < 0 || locals[i].Value == vm.globals {
+		return Local{}, false
+	}
+	_, isStatic := vm.units[vm.mainUnit].scope[name]
+	env, key := locals[i].Value, vm.FindString([]byte(name))
+	value, _ := vm.Index(env, key)
+	if isStatic || value == Nil || value == vm.Get(vm.globals, key) && vm.Get(env, key) == Nil {
+		return Local{}, false
+	}
+	return Local{Name: syntax.Environment, Value: value, storage: value}, true
+}
+
+// FromLocal returns a path as it leads from one of [VM.Locals], or nil if it starts at a file-level
+// local or a global.
+func (vm *VM) FromLocal(path Path) Path {
+	local, ok := vm.localNamed(vm.Locals(), path[0])
+	static, isStatic := vm.units[vm.mainUnit].scope[path[0]]
+	switch {
+	case !ok, isStatic && vm.statics[static] == local.storage:
+		return nil
+	case local.Name != path[0]:
+		return append(Path{local.Name}, path...)
+	default:
+		return path
+	}
 }
 
 // PathTo returns the shortest path to a table from a file-level local or a global, or nil if there is
