@@ -134,3 +134,19 @@ func BenchmarkScreenshot(b *testing.B) {
 		}
 	}
 }
+
+func TestWhatIsCutTwiceIsAllCounted(t *testing.T) {
+	const listed, leftOut = 50_000, 7
+	result, err := tool.JSON(map[string]any{"items": make([]int, listed), "truncated": leftOut})
+	if err != nil {
+		t.Fatal(err)
+	}
+	result.Put("note", strings.Repeat("x", 60))
+	var got struct {
+		Items     []int
+		Truncated int
+	}
+	if err := json.Unmarshal([]byte(result.Text), &got); err != nil || len(got.Items)+got.Truncated != listed+leftOut {
+		t.Errorf("%d items and %d truncated: %v", len(got.Items), got.Truncated, err)
+	}
+}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"sort"
+	"strconv"
 	"strings"
 	"unicode/utf8"
 )
@@ -23,12 +24,13 @@ func Shorten(text string) string {
 		return cut(text, MaxText-64)
 	}
 	root := parseTree(text)
+	earlier := root.count("truncated")
 	write := func(keep int) []byte {
-		writer := treeWriter{keep: keep, limit: MaxText}
+		writer := treeWriter{keep: keep, limit: MaxText, dropped: earlier}
 		writer.write(root, 0)
 		return fmt.Appendf(writer.text[:len(writer.text)-1], `,"truncated":%d}`, writer.dropped)
 	}
-	// The count replaces a tool's own, so that the key appears once.
+	// The count takes in any earlier one, so that the key appears once.
 	root.remove("truncated")
 	if len(root.children) == 0 {
 		return `{"truncated":1}`
@@ -80,6 +82,16 @@ func readNode(decoder *json.Decoder, key string) *node {
 		_, _ = decoder.Token()
 	}
 	return n
+}
+
+// count returns the whole number under a key, or else 0.
+func (n *node) count(key string) (count int) {
+	for _, child := range n.children {
+		if number, ok := child.token.(json.Number); ok && child.key == key {
+			count, _ = strconv.Atoi(string(number))
+		}
+	}
+	return count
 }
 
 func (n *node) remove(key string) {

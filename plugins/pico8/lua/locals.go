@@ -138,16 +138,13 @@ func (vm *VM) PathTo(target Value, isName func([]byte) bool) (path Path) {
 		visit(vm.variable(name), name, -1)
 	}
 	open(vm.globals, -1)
-	for i := 0; i < len(queue); i++ {
-		if queue[i].table != target {
-			open(queue[i].table, i)
-			continue
-		}
-		for at := i; at >= 0; at = queue[at].from {
-			path = append(path, queue[at].key)
-		}
-		slices.Reverse(path)
-		break
+	at := 0
+	for ; at < len(queue) && queue[at].table != target; at++ {
+		open(queue[at].table, at)
 	}
+	for ; 0 <= at && at < len(queue); at = queue[at].from {
+		path = append(path, queue[at].key)
+	}
+	slices.Reverse(path)
 	return path
 }
