@@ -54,7 +54,8 @@ func (r *run) borrowFork() (*run, error) {
 }
 
 func (r *run) returnFork(f *run) {
-	if _, ok := f.game.(Saver); ok {
+	const mostSpareBytes = 2 << 20 // a game's boot is no slower for its having grown
+	if snapshot, ok := r.shelf.latest(f.branch, f.branch.end.at); ok && snapshot.Size() <= mostSpareBytes {
 		r.spare = f
 	} else {
 		f.close()
