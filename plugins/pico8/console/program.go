@@ -87,6 +87,7 @@ func (c *Console) start(next launch) {
 	c.ResetDrawState()
 	c.RAM[addrKeepRAM] = kept
 	c.Cls(0)
+	c.TakeCycles() // not the cart's work
 	copy(c.RAM[:], c.romOf(next.program.Cart)[:])
 	c.random().Seed(c.config.Seed)
 	c.vm.Boot(next.program.chunk)
