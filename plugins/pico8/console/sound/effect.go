@@ -1,5 +1,7 @@
 package sound
 
+import "slices"
+
 // What [Sequencer.Sfx] returns when it starts no sound.
 const (
 	NoChannel = -1 // sfx returns -1
@@ -34,10 +36,18 @@ func (q *Sequencer) Sfx(ram *[0x10000]byte, n, channel, offset, length int) int 
 			c.music.playing, c.cut = false, true
 		}
 	}
+	if q.hasLostEveryChannel() {
+		q.stopMusic()
+	}
 	if channel == stopEverywhere {
 		return NoResult
 	}
 	return q.play(ram, n, channel, min(max(offset, 0), noteCount-1), max(length, 0))
+}
+
+// hasLostEveryChannel never holds for music that uses fewer than four: that runs on in silence.
+func (q *Sequencer) hasLostEveryChannel() bool {
+	return !slices.ContainsFunc(q.channels[:], func(c channel) bool { return !c.cut })
 }
 
 func (q *Sequencer) command(n, channel int) int {
