@@ -123,8 +123,11 @@ func coresume(a Args) Value {
 	if a.At(0).tag() != TypeThread {
 		return a.badArgument("coresume", "coroutine expected")
 	}
-	switch a.coroutine(a.At(0)).status {
+	switch co := a.coroutine(a.At(0)); co.status {
 	case dead:
+		if co.failure != Nil {
+			return a.Return(False, a.Text("cannot resume dead coroutine"))
+		}
 		return a.Return(False, a.Text("corolib: cannot resume dead coroutine"))
 	case active:
 		return a.Return(False, a.Text("cannot resume non-suspended coroutine"))
