@@ -26,12 +26,12 @@ func (f listFunction) global(name string) Native {
 
 // helper is the function as the prelude calls it, with the length before its arguments.
 func (f listFunction) helper(a Args) Value {
-	if _, ok := a.ToNumber(a.At(0)); !ok {
+	length, ok := a.ToNumber(a.At(0))
+	if !ok {
 		return a.Errorf("object length is not a number")
 	}
-	length := a.Int(0)
 	a.Values = a.Values[1:]
-	return f(a, a.table(a.At(0)), length)
+	return f(a, a.table(a.At(0)), length.Int())
 }
 
 func add(a Args, list *table, length int) Value {
