@@ -147,3 +147,25 @@ type Debugger interface {
 	// Position returns nil unless the state is [Break], or [Failed] inside the game's code.
 	Position() *Position
 }
+
+// NameChecker is a game in whose language a misspelt name has a value, such as nil, and is no error.
+type NameChecker interface {
+	// CheckNames refuses an expression with a name that is nowhere in the game, and offers the nearest.
+	CheckNames(expression string) error
+}
+
+// Budgeter is a game for a machine that has limits.
+type Budgeter interface {
+	// Budgets returns the most that the game has used so far of each thing that is limited.
+	Budgets() []Budget
+}
+
+// Budget is one of a machine's limits, and the most that a game has used of it.
+type Budget struct {
+	Name  string  `json:"-"`
+	Used  float64 `json:"used"`
+	Limit float64 `json:"limit"`
+	// Refusal is set when the real machine would not run the game, though this engine does. It gives the
+	// figure and the limit, and fails a check or a test.
+	Refusal string `json:"-"`
+}
