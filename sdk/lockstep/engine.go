@@ -89,6 +89,7 @@ type Pointer struct {
 	X       int `json:"x" required:"true" min:"-32768" max:"32767"`
 	Y       int `json:"y" required:"true" min:"-32768" max:"32767"`
 	Buttons int `json:"buttons" min:"0" max:"7" help:"1 left, 2 right, 4 middle"`
+	Wheel   int `json:"wheel,omitempty" min:"-100" max:"100" doc:"Notches in each frame. Up is positive."`
 }
 
 // Game is one run. It must depend only on its launch, its files and its inputs. Its methods are

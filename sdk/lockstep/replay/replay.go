@@ -80,6 +80,7 @@ type Mouse struct {
 	X       int `json:"x"`
 	Y       int `json:"y"`
 	Buttons int `json:"buttons"`
+	Wheel   int `json:"wheel,omitempty"`
 }
 
 // Expectation is an expression and the value that it had at the end.
