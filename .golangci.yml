@@ -136,9 +136,10 @@ linters:
             - "${config-path}/plugins/pico8/cart/**"
           allow:
             - github.com/playhead-dev/playhead/plugins/pico8/cart
+            - github.com/playhead-dev/playhead/plugins/pico8/lua/syntax
           deny:
             - pkg: github.com/playhead-dev/playhead
-              desc: the cart reader stands alone
+              desc: the cart reader needs only the syntax, to tell code from other files
         lua:
           list-mode: lax
           files:

@@ -1,8 +1,6 @@
 package pico8
 
 import (
-	"path/filepath"
-
 	"github.com/playhead-dev/playhead/plugins/pico8/cart"
 	"github.com/playhead-dev/playhead/plugins/pico8/console"
 	"github.com/playhead-dev/playhead/plugins/pico8/demo"
@@ -46,6 +44,6 @@ func Engine() lockstep.Engine {
 		Samples:     map[string]lockstep.Sample{"demo": {FileName: "demo.p8", Data: demo.Cart}},
 		Refinements: map[string][]tool.Refinement{"boot_check": {tool.Omit("btnp_repeat")}},
 		Boot:        bootBuiltin,
-		Disk:        func(path string) func(string) ([]byte, error) { return cart.Disk(filepath.Dir(path)).ReadFile },
+		Disk:        func(path string) func(string) ([]byte, error) { return cart.Disk(path).ReadFile },
 	}
 }

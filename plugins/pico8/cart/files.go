@@ -21,18 +21,20 @@ type Files interface {
 	ReadFile(path string) ([]byte, error)
 }
 
-// Disk returns the files that a cart in cartDir may read: regular files of at
-// most [MaxFileSize] and, outside that folder, only code and carts. A symbolic
-// link is judged by its target.
-func Disk(cartDir string) Files { return disk{cartDir} }
+// Disk returns the files that the cart at a path may read: itself, and what is plainly a game's code
+// or data. No error shows anything of a file that is refused.
+//
+// A path is taken from the folder where the cart really lies, and failing that from the one that it
+// was reached in. Letter case counts only where it tells two files apart.
+func Disk(cartPath string) Files { return disk{cartPath} }
 
-type disk struct{ cartDir string }
+type disk struct{ cartPath string }
 
 var (
-	errOutside    = errors.New("outside its own folder a cart reads only .txt files and those with lua or p8 in the extension")
 	errFolder     = errors.New("this is a folder; give the path of a file in it")
 	errNotRegular = errors.New("this is a device, pipe or socket; a cart reads only regular files")
 	errTooLarge   = errors.New("the file is over 1 MB, the most that a cart may read")
+	errCase       = errors.New("several files have this name in other letter cases; spell it as one of them")
 )
 
 func (d disk) ReadFile(path string) ([]byte, error) {
@@ -40,7 +42,7 @@ func (d disk) ReadFile(path string) ([]byte, error) {
 	if err == nil {
 		return data, nil
 	}
-	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
+	if isMissing(err) {
 		err = fs.ErrNotExist
 	} else if failed, ok := errors.AsType[*fs.PathError](err); ok {
 		err = failed.Err
@@ -48,23 +50,94 @@ func (d disk) ReadFile(path string) ([]byte, error) {
 	return nil, fmt.Errorf("%s: %w", path, err)
 }
 
+func isMissing(err error) bool {
+	return errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR)
+}
+
 func (d disk) read(path string) ([]byte, error) {
-	target, err := realPath(path)
+	if filepath.Clean(path) == filepath.Clean(d.cartPath) {
+		return readRegular(path)
+	}
+	path, pathErr := filepath.Abs(path)
+	reachedIn, cartErr := filepath.Abs(filepath.Dir(d.cartPath))
+	if err := errors.Join(pathErr, cartErr); err != nil {
+		return nil, err
+	}
+	// The name is judged first, so that a refusal does not tell which files exist.
+	if err := placeOf(reachedIn, path).checkName(); err != nil {
+		return nil, err
+	}
+	cart, err := realPath(d.cartPath)
 	if err != nil {
-		// The refusal comes first, so that it does not tell which files exist.
-		if !isCode(path) && !within(d.cartDir, path, filepath.Abs) {
-			return nil, errOutside
+		return nil, err
+	}
+	folder := filepath.Dir(cart)
+	target, err := find(moved(path, reachedIn, folder))
+	if isMissing(err) && folder != reachedIn {
+		if target, err = find(path); err == nil {
+			folder, err = realPath(reachedIn)
 		}
+	}
+	if err != nil {
 		return nil, err
 	}
-	if !isCode(target) && !within(d.cartDir, target, realPath) {
-		return nil, errOutside
+	at := placeOf(folder, target)
+	if err := at.checkName(); err != nil {
+		return nil, err
 	}
+	data, err := readRegular(target)
+	if err != nil {
+		return nil, err
+	}
+	if err := at.checkContent(data); err != nil {
+		return nil, err
+	}
+	return data, nil
+}
+
+// moved returns the path that stands to one folder as path does to another.
+func moved(path, from, to string) string {
+	if way, err := filepath.Rel(from, path); err == nil {
+		return filepath.Join(to, way)
+	}
+	return path
+}
+
+// find returns the real path of a file. Carts are mostly written where letter case does not count.
+func find(path string) (string, error) {
+	target, err := filepath.EvalSymlinks(path)
+	if !errors.Is(err, fs.ErrNotExist) || filepath.Dir(path) == path {
+		return target, err
+	}
+	folder, err := find(filepath.Dir(path))
+	if err != nil {
+		return "", err
+	}
+	entries, _ := os.ReadDir(folder) // a folder that cannot be listed offers no other spelling
+	var spellings []string
+	for _, entry := range entries {
+		if entry.Name() == filepath.Base(path) {
+			return filepath.EvalSymlinks(filepath.Join(folder, entry.Name()))
+		} else if strings.EqualFold(entry.Name(), filepath.Base(path)) {
+			spellings = append(spellings, entry.Name())
+		}
+	}
+	switch len(spellings) {
+	case 0:
+		return "", fs.ErrNotExist
+	case 1:
+		return filepath.EvalSymlinks(filepath.Join(folder, spellings[0]))
+	default:
+		return "", errCase
+	}
+}
+
+func readRegular(path string) ([]byte, error) {
 	// Opening a device can act on it, and opening a pipe can wait for ever.
-	if err := checkRegular(os.Stat(target)); err != nil {
+	if err := checkRegular(os.Stat(path)); err != nil {
 		return nil, err
 	}
-	file, err := os.OpenFile(target, os.O_RDONLY|syscall.O_NONBLOCK, 0)
+	file, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
 	if err != nil {
 		return nil, err
 	}
@@ -89,22 +162,6 @@ func checkRegular(info fs.FileInfo, err error) error {
 		return errNotRegular
 	}
 	return nil
-}
-
-func isCode(path string) bool {
-	ext := extension(path)
-	return ext == ".txt" || strings.Contains(ext, "lua") || strings.Contains(ext, "p8")
-}
-
-// within reports whether path lies under dir, once both are made canonical.
-func within(dir, path string, canonical func(string) (string, error)) bool {
-	dir, dirErr := canonical(dir)
-	path, pathErr := canonical(path)
-	if dirErr != nil || pathErr != nil {
-		return false
-	}
-	rel, err := filepath.Rel(dir, path)
-	return err == nil && filepath.IsLocal(rel)
 }
 
 func realPath(path string) (string, error) {

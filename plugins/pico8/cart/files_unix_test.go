@@ -9,9 +9,9 @@ import (
 )
 
 func TestDiskRefusesAPipe(t *testing.T) {
-	root, files := project(t)
+	root := project(t, memory{"game/a.p8": ""})
 	if err := syscall.Mkfifo(filepath.Join(root, "game/pipe.lua"), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	checkReads(t, files, root, map[string]error{"game/pipe.lua": errNotRegular})
+	checkReads(t, root, "game/a.p8", map[string]error{"game/pipe.lua": errNotRegular})
 }

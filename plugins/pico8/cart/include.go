@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/playhead-dev/playhead/plugins/pico8/lua/syntax"
 )
 
 // Limits on one cart's includes. A file counts each time that it is included.
@@ -15,6 +17,12 @@ const (
 	maxIncludes     = 1000
 	maxIncludedSize = 8 << 20
 )
+
+// maxTokens bounds the memory that compiling takes. It is about sixty times what PICO-8 allows.
+const maxTokens = 500_000
+
+// maxName is longer than any system's longest path of ordinary use.
+const maxName = 1024
 
 const tabSeparator = "-->8"
 
@@ -30,6 +38,7 @@ type linker struct {
 	dir      string   // the cart's folder
 	open     []string // the includes being pasted, outermost first
 	lines    int      // in the code so far
+	quoting  quoting  // of the code so far, so that no file is pasted into a string that another opened
 	includes int
 	included int // bytes
 }
@@ -38,29 +47,45 @@ func (f *cartFile) link(files Files) (*Cart, error) {
 	cart := &Cart{Path: f.path, Version: f.version, ROM: f.rom}
 	l := linker{files: files, cart: cart, dir: filepath.Dir(f.path)}
 	err := l.paste(f.path, f.code)
+	if err == nil {
+		err = l.checkSize(f)
+	}
 	if err != nil {
 		cart.Code, cart.spans = nil, nil
 	}
 	return cart, err
 }
 
+func (l *linker) checkSize(f *cartFile) error {
+	if len(l.cart.Code) <= maxTokens {
+		return nil
+	}
+	// Compiling stops at a bad token too, and reports it.
+	if tokens, _ := syntax.CountTokens(l.cart.Code); tokens > maxTokens {
+		return &Error{
+			Location{File: l.nameOf(f.path), Line: f.code.firstLine},
+			fmt.Sprintf("with its includes the cart has %d tokens; at most %d are read, and PICO-8 runs 8192", tokens, maxTokens),
+		}
+	}
+	return nil
+}
+
 // paste adds code from the file at path, following its includes.
 func (l *linker) paste(path string, code source) error {
 	file := l.nameOf(path)
-	var quoting quoting
 	pending, start, offset, number := code.firstLine, 0, 0, code.firstLine
 	for line := range strings.Lines(code.text) {
-		if name, ok := includedName(line); ok && !quoting.isOpen() {
+		if name, ok := includedName(line); ok && !l.quoting.isOpen() {
 			l.add(file, source{code.text[start:offset], pending})
 			if err := l.include(filepath.Dir(path), name); err != nil {
 				if _, located := errors.AsType[*Error](err); located {
 					return err
 				}
-				return &Error{locationOf(file, number, line), fmt.Sprintf("cannot include %s: %v", name, err)}
+				return &Error{locationOf(file, number, line), fmt.Sprintf("cannot include %s: %v", shorten(name), err)}
 			}
 			pending, start = number+1, offset+len(line)
 		} else {
-			quoting.scan(line)
+			l.quoting.scan(strings.TrimSuffix(line, "\n") + "\n")
 		}
 		offset += len(line)
 		number++
@@ -99,6 +124,9 @@ func (l *linker) add(file string, code source) {
 }
 
 func (l *linker) include(dir, name string) error {
+	if len(name) > maxName {
+		return fmt.Errorf("the name is over %d characters long; put each #include on a line of its own", maxName)
+	}
 	name, tab := splitTab(name)
 	path := resolve(dir, name)
 	key := path + ":" + strconv.Itoa(tab)

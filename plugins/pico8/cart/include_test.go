@@ -36,7 +36,7 @@ func TestIncludesAndTheirLocations(t *testing.T) {
 
 func TestIncludeInsideAStringOrCommentIsText(t *testing.T) {
 	for before, isText := range map[string]bool{
-		"-- ": true, "//": true, "n=": true, "--[[\n": true, "s=[==[ ]]\n": true, "s='a\\\n": true, "s='\\z\n": true,
+		"-- ": true, "//": true, "n=": true, "--[[\n": true, "s=[==[ ]]\n": true, "s='a\\\n": true, "s='\\z\n": true, "s='\\z\n\n": true,
 		"--[[ ]]\n": false, "s='[['\n": false, "s=\"\\\"[[\"\n": false, "-- [[\n": false, "// [[\n": false,
 		"---[[\n": false, "-- it's\n": false, "t[ [[a]] ]=1-1/2\n": false,
 	} {
@@ -72,4 +72,25 @@ func TestBadIncludes(t *testing.T) {
 			t.Errorf("%s: %#v does not show the line", name, err)
 		}
 	}
+}
+
+func TestLongLinesAreQuotedShort(t *testing.T) {
+	long := "x='" + strings.Repeat("é", 20_000) + "'"
+	cart := mustRead(t, memory{"a.p8": withCode(long)}, "a.p8")
+	at := cart.Locate(1)
+	if want := long[:mostQuoted-1] + "..."; at.Source != want || cart.WholeLine(at) != long {
+		t.Errorf("got %d bytes that start %.300q", len(at.Source), at.Source)
+	}
+	_, err := Read(memory{"a.p8": withCode("#include " + long)}, "a.p8")
+	if wantError(t, err, "the name is over"); len(err.Error()) > 2*mostQuoted {
+		t.Errorf("the error has %d bytes", len(err.Error()))
+	}
+}
+
+func TestTooMuchCodeIsRefusedBeforeItIsCompiled(t *testing.T) {
+	files := memory{"a.p8": withCode(strings.Repeat("#include big.lua\n", 8)), "big.lua": strings.Repeat("x=1\n", MaxFileSize/4)}
+	_, err := Read(files, "a.p8")
+	wantError(t, err, "a.p8:4: with its includes the cart has 6291456 tokens")
+	files["big.lua"] = strings.Repeat("--1\n", MaxFileSize/4)
+	mustRead(t, files, "a.p8")
 }

@@ -45,7 +45,7 @@ func fixture(t testing.TB, name string) []byte {
 }
 
 func TestBinaryCarts(t *testing.T) {
-	want := mustRead(t, Disk("testdata"), "testdata/code.p8").Code
+	want := mustRead(t, Disk("testdata/code.p8"), "testdata/code.p8").Code
 	for format, area := range map[string][]byte{"plain": want, "old": fixture(t, "code.old"), "pxa": fixture(t, "code.pxa")} {
 		files := memory{"a.p8.png": pictureOf(t, area), "misnamed.p8": pictureOf(t, area), "a.p8.rom": string(imageOf(area))}
 		for path := range files {

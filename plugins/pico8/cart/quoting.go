@@ -6,6 +6,8 @@ import "strings"
 // #include inside one is only text.
 type quoting struct {
 	closer string // what ends the open string or comment
+	// skipping means after a \z, which passes over blanks and line ends.
+	skipping bool
 }
 
 func (q *quoting) isOpen() bool { return q.closer != "" }
@@ -52,10 +54,14 @@ func (q *quoting) scanCode(line string) string {
 
 // scanQuoted returns what follows the string. Only a backslash carries one over a line end.
 func (q *quoting) scanQuoted(line string) string {
+	if q.skipping = q.skipping && strings.TrimSpace(line) == ""; q.skipping {
+		return ""
+	}
 	for i := 0; i < len(line); i++ {
 		switch line[i] {
 		case '\\':
 			if i++; strings.TrimSpace(line[i:]) == "z" {
+				q.skipping = true
 				return ""
 			}
 		case q.closer[0], '\n':

@@ -68,7 +68,7 @@ func bootFile(t testing.TB, path string, seed int, options ...func(*Config)) (*C
 	t.Helper()
 	output := &transcript{}
 	config := Config{
-		Files: cart.Disk(filepath.Dir(path)), Path: path, Seed: fixed.FromInt(seed), Output: output,
+		Files: cart.Disk(path), Path: path, Seed: fixed.FromInt(seed), Output: output,
 		Date: time.Unix(1.7e9, 0).UTC(),
 	}
 	for _, option := range options {

@@ -163,7 +163,7 @@ func (p *program) explainFatal(lines []string) *console.Error {
 			failure.Location = at
 		}
 	}
-	switch failure.Message = unwrap(withoutEcho(words, failure.Source)); {
+	switch failure.Message = unwrap(withoutEcho(words, p.WholeLine(failure.Location))); {
 	case failure.Message == "" || kind == "out of memory":
 		failure.Message = kind
 	case kind == "syntax error":

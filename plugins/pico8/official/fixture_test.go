@@ -44,7 +44,7 @@ func writeCart(t testing.TB, code string, others ...string) (path string) {
 
 func configFor(path string, output *transcript) console.Config {
 	return console.Config{
-		Files: cart.Disk(filepath.Dir(path)), Path: path, Seed: fixed.One, Output: output, Date: time.Unix(1.7e9, 0).UTC(),
+		Files: cart.Disk(path), Path: path, Seed: fixed.One, Output: output, Date: time.Unix(1.7e9, 0).UTC(),
 	}
 }
 

@@ -127,7 +127,7 @@ func TestValuesAreAsOnTheBuiltinConsole(t *testing.T) {
 // The lines are those that PICO-8 0.2.7 shows.
 func TestLastWordsNameTheUsersLine(t *testing.T) {
 	path := writeCart(t, "n=0\n-->8\nfunction f()\n g()\nend")
-	read, _ := cart.Read(cart.Disk(filepath.Dir(path)), path)
+	read, _ := cart.Read(cart.Disk(path), path)
 	for printed, want := range map[string]string{
 		"runtime error line 2 tab 1| g()|attempt to call global 'g' (a ni|l value)|in f line 2 (tab 1)|at line 2 (tab 0)": "game.p8:7: attempt to call global 'g' (a nil value)",
 		"cart data id: bad char|in f line 2 (tab 1)|at line 2 (tab 0)":                                                    "game.p8:7: cart data id: bad char",
@@ -239,7 +239,7 @@ func TestTheCopyHasTheCartsBytes(t *testing.T) {
 	_, _ = rand.NewChaCha8([32]byte{}).Read(data[:])
 	code := []byte("-- \x01\x8b\xff\n")
 	path := writeCart(t, "", "copy.p8", string(encodeP8(8, code, &data)))
-	read, err := cart.Read(cart.Disk(filepath.Dir(path)), filepath.Join(filepath.Dir(path), "copy.p8"))
+	read, err := cart.Read(cart.Disk(path), filepath.Join(filepath.Dir(path), "copy.p8"))
 	if err != nil || read.ROM != data || !bytes.Equal(read.Code, code) || read.Version != 8 {
 		t.Errorf("the copy reads back differently (%v)", err)
 	}

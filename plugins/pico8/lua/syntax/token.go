@@ -142,7 +142,12 @@ func (e *Error) Error() string { return fmt.Sprintf("line %d: %s", e.Line, e.Mes
 
 // Fail abandons parsing or compiling. A deferred [Catch] turns it into an error.
 func Fail(line int, format string, args ...any) {
-	panic(&Error{Line: line, Message: fmt.Sprintf(format, args...)})
+	const longest = 200 // it may quote a name or a numeral of any length
+	message := fmt.Sprintf(format, args...)
+	if len(message) > longest {
+		message = message[:longest] + "..."
+	}
+	panic(&Error{Line: line, Message: message})
 }
 
 // Catch, when deferred, stores in err the error of a [Fail].

@@ -5,7 +5,6 @@ import (
 	"bytes"
 	"fmt"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -51,7 +50,7 @@ func (s streams) Log(file, line string) {
 func (streams) Unsupported(string) {}
 
 func (s streams) play(path string) (status int) {
-	files := cart.Disk(filepath.Dir(path))
+	files := cart.Disk(path)
 	read, err := cart.Read(files, path)
 	if err != nil {
 		fmt.Fprintln(s, "could not load", path)
