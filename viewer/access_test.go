@@ -3,19 +3,22 @@ package viewer
 import (
 	"net/http"
 	"net/http/httptest"
+	"net/url"
 	"strings"
 	"testing"
 )
 
 func TestWhoMayWatch(t *testing.T) {
 	r := newRig(t, rigOptions{})
+	// No connection is behind these requests, so none is known to be the owner's.
 	const here, away = "127.0.0.1:50000", "192.0.2.7:50000"
 	for _, c := range []struct {
 		name, peer, host, origin, token string
 		want                            int
 	}{
-		{"loopback", here, "127.0.0.1:1", "", "", http.StatusOK},
-		{"loopback by name", "[::1]:50000", "localhost:1", "http://localhost:1", "", http.StatusOK},
+		{"another user", here, "127.0.0.1:1", "", "", http.StatusUnauthorized},
+		{"another user, by the owner's link", here, "127.0.0.1:1", "", ownerToken(r.token), http.StatusUnauthorized},
+		{"another user, by the link", "[::1]:50000", "localhost:1", "http://localhost:1", r.token, http.StatusOK},
 		{"a rebound name", here, "evil.example:1", "http://evil.example:1", r.token, http.StatusForbidden},
 		{"a foreign origin", here, "127.0.0.1:1", "https://evil.example", r.token, http.StatusForbidden},
 		{"another local port", here, "127.0.0.1:1", "http://127.0.0.1:2", r.token, http.StatusForbidden},
@@ -37,6 +40,17 @@ func TestWhoMayWatch(t *testing.T) {
 			}
 		}
 	}
+}
+
+func TestTheOwnersLinkGivesTheOwnerControl(t *testing.T) {
+	t.Parallel()
+	r := newRig(t, rigOptions{})
+	link, err := url.Parse(OwnerLink(PlayLink(r.link(), "s1")))
+	must(t, err)
+	if strings.Contains(link.String(), r.token) || link.Query().Get("play") != "s1" {
+		t.Errorf("with the token %s, the link is %s", r.token, link)
+	}
+	r.dial(link.Query().Get("token")).expect(`"control":true`)
 }
 
 func TestControlNeedsTheToken(t *testing.T) {

@@ -2,13 +2,14 @@ package viewer
 
 import (
 	"context"
+	"crypto/sha256"
 	"crypto/subtle"
 	"embed"
+	"encoding/hex"
 	"encoding/json"
 	"errors"
 	"io/fs"
 	"net/http"
-	"net/netip"
 	"net/url"
 	"strings"
 	"time"
@@ -18,6 +19,7 @@ import (
 	"github.com/playhead-dev/playhead/internal/hostname"
 	"github.com/playhead-dev/playhead/sdk/pluginpb"
 	"github.com/playhead-dev/playhead/sdk/tool"
+	"github.com/playhead-dev/playhead/viewer/internal/peer"
 )
 
 //go:embed page
@@ -34,7 +36,8 @@ type Host interface {
 // Config says who may use a viewer.
 type Config struct {
 	// Token is the secret in the viewer's [Link]. It is needed for control, and
-	// for any access from beyond loopback. It must be long, random and plain letters and digits.
+	// for any access but that of this process's user over loopback. It must be
+	// long, random and plain letters and digits.
 	Token string
 	// Names are the host names that it may be reached by, besides localhost and
 	// its own addresses.
@@ -52,6 +55,19 @@ func Link(address, token string) string {
 // PlayLink makes a [Link] open with a session enlarged and taken over.
 func PlayLink(link, sessionID string) string {
 	return link + "&play=" + url.QueryEscape(sessionID)
+}
+
+// OwnerLink makes a [Link] or a [PlayLink] good only for this process's user on this machine. It is
+// for a browser's command line, which every user can read.
+func OwnerLink(link string) string {
+	address, rest, _ := strings.Cut(link, "?token=")
+	token, _, _ := strings.Cut(rest, "&")
+	return address + "?token=" + ownerToken(token) + rest[len(token):]
+}
+
+func ownerToken(token string) string {
+	sum := sha256.Sum256([]byte(token))
+	return hex.EncodeToString(sum[:16])
 }
 
 // Viewer serves the page and its WebSocket.
@@ -104,14 +120,17 @@ func checkOrigin(r *http.Request) error {
 	return nil
 }
 
-func (v *Viewer) mayControl(r *http.Request) bool {
-	given := r.URL.Query().Get("token")
-	return given != "" && subtle.ConstantTimeCompare([]byte(given), []byte(v.config.Token)) == 1
-}
-
-func (v *Viewer) mayWatch(r *http.Request) bool {
-	peer, err := netip.ParseAddrPort(r.RemoteAddr)
-	return err == nil && peer.Addr().IsLoopback() || v.mayControl(r)
+// access says what a request may do.
+func (v *Viewer) access(r *http.Request) (mayWatch, mayControl bool) {
+	has := func(token string) bool {
+		given := r.URL.Query().Get("token")
+		return given != "" && subtle.ConstantTimeCompare([]byte(given), []byte(token)) == 1
+	}
+	if has(v.config.Token) {
+		return true, true
+	}
+	isOwner := peer.IsOwner(r)
+	return isOwner, isOwner && has(ownerToken(v.config.Token))
 }
 
 // servePage sends the empty page even with a refusal. A tab that is reloaded
@@ -119,19 +138,20 @@ func (v *Viewer) mayWatch(r *http.Request) bool {
 func (v *Viewer) servePage(w http.ResponseWriter, r *http.Request) {
 	page, _ := fs.ReadFile(embedded, "page/index.html") // it is compiled in
 	w.Header().Set("Content-Type", "text/html; charset=utf-8")
-	if !v.mayWatch(r) {
+	if mayWatch, _ := v.access(r); !mayWatch {
 		w.WriteHeader(http.StatusUnauthorized)
 	}
 	_, _ = w.Write(page)
 }
 
 func (v *Viewer) serveSocket(w http.ResponseWriter, r *http.Request) {
-	if !v.mayWatch(r) {
-		http.Error(w, "from another machine, open the viewer by its link: playhead_status gives it", http.StatusUnauthorized)
+	mayWatch, mayControl := v.access(r)
+	if !mayWatch {
+		http.Error(w, "as another user or from another machine, open the viewer by its link: playhead_status gives it", http.StatusUnauthorized)
 		return
 	}
 	socket, err := new(websocket.Upgrader).Upgrade(w, r, nil)
 	if err == nil { // otherwise Upgrade has answered
-		newTab(v, socket, v.mayControl(r)).serve()
+		newTab(v, socket, mayControl).serve()
 	}
 }

@@ -20,7 +20,7 @@ const connections = {
   watching: ["", "Watching only", ""],
   expired: ["", "Watching only", `Playhead has restarted. You can watch, but control needs its new link. ${whereTheLinkIs}`],
   offline: ["offline", "Reconnecting", "Playhead is not answering. This page comes back by itself when it does."],
-  refused: ["offline", "Link needed", `From another machine, the viewer opens only by its current link. ${whereTheLinkIs}`],
+  refused: ["offline", "Link needed", `For another user or another machine, the viewer opens only by its current link. ${whereTheLinkIs}`],
 };
 
 export const controlNeedsLink = `Control needs the viewer's link. ${whereTheLinkIs}`;
