@@ -16,6 +16,13 @@ type Backend struct {
 	// Instructions teach an agent the workflow, in a few lines.
 	Instructions string
 	Tools        []*tool.Tool
+	// Verbs serve the game_* tools of their names, and take those tools'
+	// arguments. Package lockstep makes them.
+	Verbs []*tool.Tool
+	// Claims are the games that game_boot brings to this backend: a file's name,
+	// as "*.p8"; a folder by a file in it, as "*/project.godot"; or "http://" for
+	// a loopback URL. A backend with claims and verbs lists no tools of its own.
+	Claims []string
 	// Actions are declared like tools, but are for the viewer and the command
 	// line: seeking, opening a game. Call.Session names their session.
 	Actions []*tool.Tool
@@ -29,6 +36,8 @@ const (
 	ActionOpen = pluginpb.ActionOpen
 	// ActionTest runs a replay file for playhead test. See package lockstep/replay.
 	ActionTest = pluginpb.ActionTest
+	// ActionRun plays a game with no session, for playhead run. See package lockstep/replay.
+	ActionRun = pluginpb.ActionRun
 	// ActionExport takes {"kind"}, "replay" or "gif", and returns {"name"} with that file.
 	ActionExport = pluginpb.ActionExport
 	// ActionReleaseInput lifts the gate of [Emitter.ShowGate].

@@ -1,6 +1,7 @@
 package sdk
 
 import (
+	"context"
 	"image"
 	"strings"
 	"sync/atomic"
@@ -22,7 +23,9 @@ type emitterMode struct {
 	restoring atomic.Bool
 	// controls is where a person's input goes, while they have taken over.
 	controls atomic.Pointer[takeOver]
-	reel     reel
+	// onTakeOver is called as they do.
+	onTakeOver atomic.Pointer[context.CancelFunc]
+	reel       reel
 }
 
 // Pointer is a position in the full picture, and the buttons held there:
@@ -75,6 +78,14 @@ func (e Emitter) ShowFrame(frame int, picture image.Image) {
 // it has run this many frames. It is cheap enough for every frame.
 func (e Emitter) WantsFrameAfter(frames int) bool {
 	return e.Watched() && frames%int(e.mode.chunk.Load()) == 0 && !e.mode.reel.full.Load()
+}
+
+// Chunk returns how many frames a long step runs between two pictures, or 0 if no one is watching.
+func (e Emitter) Chunk() int {
+	if !e.Watched() {
+		return 0
+	}
+	return int(e.mode.chunk.Load())
 }
 
 // ShowPNG sends a picture that is encoded already, if anyone is watching.

@@ -37,7 +37,10 @@ func newService(backend *Backend) *service {
 func (s *service) Describe(context.Context, *pluginpb.DescribeRequest) (*pluginpb.Description, error) {
 	description := &pluginpb.Description{
 		Name: s.backend.Name, Version: s.backend.Version, Instructions: s.backend.Instructions,
-		Restores: s.sessions.restores(),
+		Restores: s.sessions.restores(), Claims: s.backend.Claims,
+	}
+	for _, verb := range s.backend.Verbs {
+		description.Verbs = append(description.Verbs, verb.Name)
 	}
 	for _, action := range s.actions {
 		description.Actions = append(description.Actions, action.Name)
@@ -82,6 +85,9 @@ func (s *service) run(stream pluginpb.Backend_CallServer, tools []*tool.Tool, pr
 	request, err := stream.Recv()
 	if err != nil {
 		return err
+	}
+	if request.Verb {
+		tools, prefix = s.backend.Verbs, pluginpb.VerbPrefix
 	}
 	ctx, cancel := context.WithCancel(stream.Context())
 	defer cancel()

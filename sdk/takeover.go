@@ -39,6 +39,19 @@ func (e Emitter) TakenOver() bool {
 	return e.mode != nil && e.mode.controls.Load() != nil
 }
 
+// UntilTakenOver returns a context that also ends when a person takes the controls. A session has one
+// at a time.
+func (e Emitter) UntilTakenOver(ctx context.Context) (context.Context, context.CancelFunc) {
+	ctx, cancel := context.WithCancel(ctx)
+	if e.mode != nil {
+		e.mode.onTakeOver.Store(&cancel)
+	}
+	if e.TakenOver() {
+		cancel()
+	}
+	return ctx, cancel
+}
+
 // Admit refuses an agent's call that could change the session while a person
 // has its controls.
 func (s *Session[T]) Admit(call *tool.Call) error {
@@ -73,6 +86,9 @@ func (r *Sessions[T]) takeOver(ctx context.Context, call *tool.Call, _ untilCanc
 	hold := &takeOver{controls: make(chan Controls, controlsBuffer), over: ctx.Done()}
 	if !s.mode.controls.CompareAndSwap(nil, hold) {
 		return nil, fmt.Errorf("someone else has taken over session %s; wait until they hand it back", s.ID)
+	}
+	if stopWork := s.mode.onTakeOver.Load(); stopWork != nil {
+		(*stopWork)()
 	}
 	s.showTakenOver()
 	defer func() {

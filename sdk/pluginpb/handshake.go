@@ -27,6 +27,8 @@ const (
 	ActionOpen = "open"
 	// ActionTest runs a replay file.
 	ActionTest = "test"
+	// ActionRun plays a game with no session.
+	ActionRun = "run"
 	// ActionExport returns a session as a file.
 	ActionExport = "export"
 	// ActionTakeOver gives a person the controls until it is cancelled.

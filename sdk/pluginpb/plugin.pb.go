@@ -67,13 +67,18 @@ func (*DescribeRequest) Descriptor() ([]byte, []int) {
 }
 
 type Description struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
-	Name          string                 `protobuf:"bytes,1,opt,name=name,proto3" json:"name,omitempty"` // lower-case letters and digits
-	Version       string                 `protobuf:"bytes,2,opt,name=version,proto3" json:"version,omitempty"`
-	Instructions  string                 `protobuf:"bytes,3,opt,name=instructions,proto3" json:"instructions,omitempty"` // a few lines that teach an agent the workflow
-	Tools         []*Tool                `protobuf:"bytes,4,rep,name=tools,proto3" json:"tools,omitempty"`
-	Restores      bool                   `protobuf:"varint,5,opt,name=restores,proto3" json:"restores,omitempty"` // whether Restore is implemented
-	Actions       []string               `protobuf:"bytes,6,rep,name=actions,proto3" json:"actions,omitempty"`    // the names that Act takes
+	state        protoimpl.MessageState `protogen:"open.v1"`
+	Name         string                 `protobuf:"bytes,1,opt,name=name,proto3" json:"name,omitempty"` // lower-case letters and digits
+	Version      string                 `protobuf:"bytes,2,opt,name=version,proto3" json:"version,omitempty"`
+	Instructions string                 `protobuf:"bytes,3,opt,name=instructions,proto3" json:"instructions,omitempty"` // a few lines that teach an agent the workflow
+	Tools        []*Tool                `protobuf:"bytes,4,rep,name=tools,proto3" json:"tools,omitempty"`
+	Restores     bool                   `protobuf:"varint,5,opt,name=restores,proto3" json:"restores,omitempty"` // whether Restore is implemented
+	Actions      []string               `protobuf:"bytes,6,rep,name=actions,proto3" json:"actions,omitempty"`    // the names that Act takes
+	// The game_* tools that it serves, without the prefix: "boot", "step".
+	Verbs []string `protobuf:"bytes,7,rep,name=verbs,proto3" json:"verbs,omitempty"`
+	// The games that game_boot brings here: a file's name, as "*.p8"; a folder
+	// by a file in it, as "*/project.godot"; or "http://" for a loopback URL.
+	Claims        []string `protobuf:"bytes,8,rep,name=claims,proto3" json:"claims,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -146,6 +151,20 @@ func (x *Description) GetRestores() bool {
 func (x *Description) GetActions() []string {
 	if x != nil {
 		return x.Actions
+	}
+	return nil
+}
+
+func (x *Description) GetVerbs() []string {
+	if x != nil {
+		return x.Verbs
+	}
+	return nil
+}
+
+func (x *Description) GetClaims() []string {
+	if x != nil {
+		return x.Claims
 	}
 	return nil
 }
@@ -238,7 +257,9 @@ type Request struct {
 	SessionId string `protobuf:"bytes,5,opt,name=session_id,json=sessionId,proto3" json:"session_id,omitempty"`
 	// How long the work may take. A plugin that does not answer soon after that
 	// is taken to be frozen.
-	TimeMs        uint32 `protobuf:"varint,6,opt,name=time_ms,json=timeMs,proto3" json:"time_ms,omitempty"`
+	TimeMs uint32 `protobuf:"varint,6,opt,name=time_ms,json=timeMs,proto3" json:"time_ms,omitempty"`
+	// The call is of game_NAME, and has that tool's arguments.
+	Verb          bool `protobuf:"varint,7,opt,name=verb,proto3" json:"verb,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -313,6 +334,13 @@ func (x *Request) GetTimeMs() uint32 {
 		return x.TimeMs
 	}
 	return 0
+}
+
+func (x *Request) GetVerb() bool {
+	if x != nil {
+		return x.Verb
+	}
+	return false
 }
 
 type Reply struct {
@@ -1721,20 +1749,22 @@ var File_plugin_proto protoreflect.FileDescriptor
 const file_plugin_proto_rawDesc = "" +
 	"\n" +
 	"\fplugin.proto\x12\x12playhead.plugin.v1\"\x11\n" +
-	"\x0fDescribeRequest\"\xc5\x01\n" +
+	"\x0fDescribeRequest\"\xf3\x01\n" +
 	"\vDescription\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x18\n" +
 	"\aversion\x18\x02 \x01(\tR\aversion\x12\"\n" +
 	"\finstructions\x18\x03 \x01(\tR\finstructions\x12.\n" +
 	"\x05tools\x18\x04 \x03(\v2\x18.playhead.plugin.v1.ToolR\x05tools\x12\x1a\n" +
 	"\brestores\x18\x05 \x01(\bR\brestores\x12\x18\n" +
-	"\aactions\x18\x06 \x03(\tR\aactions\"\x9e\x01\n" +
+	"\aactions\x18\x06 \x03(\tR\aactions\x12\x14\n" +
+	"\x05verbs\x18\a \x03(\tR\x05verbs\x12\x16\n" +
+	"\x06claims\x18\b \x03(\tR\x06claims\"\x9e\x01\n" +
 	"\x04Tool\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12 \n" +
 	"\vdescription\x18\x02 \x01(\tR\vdescription\x12!\n" +
 	"\finput_schema\x18\x03 \x01(\tR\vinputSchema\x12\x1b\n" +
 	"\tread_only\x18\x04 \x01(\bR\breadOnly\x12 \n" +
-	"\vdestructive\x18\x05 \x01(\bR\vdestructive\"\x9f\x01\n" +
+	"\vdestructive\x18\x05 \x01(\bR\vdestructive\"\xb3\x01\n" +
 	"\aRequest\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x1c\n" +
 	"\targuments\x18\x02 \x01(\fR\targuments\x12\x16\n" +
@@ -1742,7 +1772,8 @@ const file_plugin_proto_rawDesc = "" +
 	"\x04root\x18\x04 \x01(\tR\x04root\x12\x1d\n" +
 	"\n" +
 	"session_id\x18\x05 \x01(\tR\tsessionId\x12\x17\n" +
-	"\atime_ms\x18\x06 \x01(\rR\x06timeMs\"\xa5\x01\n" +
+	"\atime_ms\x18\x06 \x01(\rR\x06timeMs\x12\x12\n" +
+	"\x04verb\x18\a \x01(\bR\x04verb\"\xa5\x01\n" +
 	"\x05Reply\x12:\n" +
 	"\bprogress\x18\x01 \x01(\v2\x1c.playhead.plugin.v1.ProgressH\x00R\bprogress\x12\"\n" +
 	"\fmore_time_ms\x18\x02 \x01(\rH\x00R\n" +

@@ -13,6 +13,8 @@ import (
 const (
 	// MaxToolName is the length of the longest BACKEND_TOOL.
 	MaxToolName = 30
+	// VerbPrefix starts the name of each tool that serves every stepped engine.
+	VerbPrefix = "game_"
 	// GraceTime is how long after its time a call may still answer, before its plugin counts as frozen.
 	GraceTime = 4 * time.Second
 	// ExitTime is how long a plugin has to tidy up and exit once its input has ended.

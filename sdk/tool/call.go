@@ -77,11 +77,11 @@ func (c *Call) Progress(done, total float64, message string) {
 }
 
 // begin starts the call's clock and returns its time limit.
-func (c *Call) begin(args any) time.Duration {
+func (c *Call) begin(args any, more time.Duration) time.Duration {
 	c.reported = time.Now()
 	limit := cmp.Or(c.Time, WorkTime)
-	if asked, ok := args.(TimeLimiter); ok && asked.TimeLimit() > limit {
-		limit = asked.TimeLimit()
+	if asked, ok := args.(TimeLimiter); ok && asked.TimeLimit()+more > limit {
+		limit = asked.TimeLimit() + more
 		if c.OnMoreTime != nil {
 			c.OnMoreTime(limit)
 		}

@@ -12,7 +12,12 @@ import (
 // WriteFile writes a PNG, a GIF or a JSON object, with a marker inside that says
 // Playhead wrote it. It replaces only a file that has such a marker, makes any
 // missing folders, and leaves either the old file or the whole new one.
-func WriteFile(path string, content []byte) error {
+func WriteFile(path string, content []byte) error { return write(path, content, 0o777) }
+
+// WritePrivateFile is [WriteFile] for a file, and any new folders, that only their owner may read.
+func WritePrivateFile(path string, content []byte) error { return write(path, content, 0o700) }
+
+func write(path string, content []byte, mode fs.FileMode) error {
 	content, err := mark(content)
 	if err == nil {
 		err = CheckWritable(path)
@@ -20,7 +25,7 @@ func WriteFile(path string, content []byte) error {
 	if err != nil {
 		return err
 	}
-	if err := replace(path, content); err != nil {
+	if err := replace(path, content, mode); err != nil {
 		return cannotWrite(path, err)
 	}
 	return nil
@@ -37,6 +42,8 @@ func CheckWritable(path string) error {
 		return cannotWrite(path, err)
 	case !info.Mode().IsRegular():
 		return fmt.Errorf("%s is a folder, a link or a device; give the path of a file", path)
+	case info.Mode().Perm()&0o222 == 0: // renaming over it would not mind
+		return fmt.Errorf("%s is read-only; give another path, or make it writable first", path)
 	}
 	file, err := os.Open(path)
 	if err != nil {
@@ -77,19 +84,19 @@ func followLinks(path string) string {
 	return path
 }
 
-func replace(path string, content []byte) error {
+func replace(path string, content []byte, mode fs.FileMode) error {
 	folder := filepath.Dir(path)
-	if err := os.MkdirAll(folder, 0o777); err != nil {
+	if err := os.MkdirAll(folder, mode); err != nil {
 		return err
 	}
 	// Not os.CreateTemp, whose mode ignores the umask.
-	draft, err := os.OpenFile(filepath.Join(folder, ".playhead-"+rand.Text()), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	draft, err := os.OpenFile(filepath.Join(folder, ".playhead-"+rand.Text()), os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode&0o666)
 	if err != nil {
 		return err
 	}
 	defer os.Remove(draft.Name())
 	if old, err := os.Stat(path); err == nil {
-		_ = draft.Chmod(old.Mode()) // not every file system has modes
+		_ = draft.Chmod(old.Mode() & mode) // not every file system has modes
 	}
 	_, err = draft.Write(content)
 	if err := errors.Join(err, draft.Sync(), draft.Close()); err != nil {

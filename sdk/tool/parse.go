@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 )
 
 // BadArguments is the refusal for a wrong value, for the checks that only a
@@ -50,7 +51,7 @@ func (p *param) parse(toolName string, arguments []byte) (any, error) {
 	}
 	args := reflect.New(p.typ)
 	err := p.set(args.Elem(), given, "")
-	if _, unknown := errors.AsType[*unknownArgumentError](err); unknown {
+	if _, unknown := errors.AsType[*unknownArgumentError](err); unknown && toolName != "" {
 		err = fmt.Errorf("%s: %w", toolName, err)
 	}
 	return args.Interface(), err
@@ -231,4 +232,26 @@ func parseInteger(text string) (int64, bool) {
 
 func (p *param) inRange(value float64) bool {
 	return (p.min == nil || value >= *p.min) && (p.max == nil || value <= *p.max)
+}
+
+// declared holds the *param of each type that [Parse] has met.
+var declared sync.Map
+
+// Parse checks a JSON object as a tool with those arguments would, and fills in the struct that into
+// points to, defaults included.
+func Parse(object []byte, into any) error {
+	target := reflect.ValueOf(into).Elem()
+	p, isKnown := declared.Load(target.Type())
+	if !isKnown {
+		args, err := declare(target.Type(), nil)
+		if err != nil {
+			return err
+		}
+		p, _ = declared.LoadOrStore(target.Type(), args)
+	}
+	parsed, err := p.(*param).parse("", object)
+	if err == nil {
+		target.Set(reflect.ValueOf(parsed).Elem())
+	}
+	return err
 }

@@ -35,6 +35,11 @@ func Help(path, text string) Refinement {
 	return refine(path, func(_, p *param) { p.help = text })
 }
 
+// Require refuses a call without an argument.
+func Require(path string) Refinement {
+	return refine(path, func(_, p *param) { p.required = true })
+}
+
 // Rename changes an argument's name. Later refinements use the new one.
 func Rename(path, name string) Refinement {
 	return refine(path, func(_, p *param) { p.name = name })

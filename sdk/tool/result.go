@@ -34,7 +34,7 @@ func JSON(value any, pictures ...image.Image) (*Result, error) {
 	for _, picture := range pictures {
 		picture, size := Fit(picture)
 		if size.Scale != 1 && !sized {
-			text, sized = withSize(text, size), true
+			text, sized = withMembers(text, size), true
 		}
 		encoded, err := EncodePNG(picture)
 		if err != nil {
@@ -57,11 +57,7 @@ func Failure(value any, pictures ...image.Image) (*Result, error) {
 
 // Put adds a member to a result that [JSON] or [Failure] made.
 func (r *Result) Put(key string, value any) {
-	root := parseTree(r.Text)
-	root.put(key, value)
-	writer := treeWriter{keep: len(r.Text) + MaxText}
-	writer.write(root, 0)
-	r.Text = Shorten(string(writer.text))
+	r.Text = Shorten(string(withMembers([]byte(r.Text), Obj(key, value))))
 }
 
 var lineBreaks = strings.NewReplacer("\r\n", " ", "\n", " ", "\r", " ")
@@ -81,12 +77,11 @@ func marshal(value any) ([]byte, error) {
 	return bytes.TrimSuffix(text.Bytes(), []byte("\n")), err
 }
 
-func withSize(object []byte, size Size) []byte {
-	root := parseTree(string(object))
-	root.put("width", size.Width)
-	root.put("height", size.Height)
-	root.put("scale", size.Scale)
-	writer := treeWriter{keep: len(object) + len(root.children)}
-	writer.write(root, 0)
-	return writer.text
+// withMembers adds a struct's or an object's members to an encoded object.
+func withMembers(object []byte, more any) []byte {
+	var members Object
+	_ = members.UnmarshalJSON(object) // this package encoded it
+	members.Merge(more)
+	text, _ := members.MarshalJSON() // each value is JSON, or plain data
+	return text
 }

@@ -98,11 +98,6 @@ func (n *node) remove(key string) {
 	n.children = slices.DeleteFunc(n.children, func(child *node) bool { return child.key == key })
 }
 
-func (n *node) put(key string, scalar any) {
-	n.remove(key)
-	n.children = append(n.children, &node{key: key, token: scalar})
-}
-
 // treeWriter writes a tree with about keep items in each list or object.
 // With keep at zero, any object fits MaxText.
 type treeWriter struct {

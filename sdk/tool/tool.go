@@ -23,6 +23,8 @@ type Spec struct {
 	ReadOnly bool
 	// Destructive says that the tool can lose something that was there.
 	Destructive bool
+	// MoreTime is added to what the arguments ask for as a [TimeLimiter].
+	MoreTime time.Duration
 }
 
 // Handler does a tool's work on arguments that have passed their checks.
@@ -74,7 +76,7 @@ func (t *Tool) Run(ctx context.Context, call *Call, arguments json.RawMessage) (
 	if err != nil {
 		return Refusal(err)
 	}
-	ctx, cancel := context.WithTimeout(ctx, call.begin(args))
+	ctx, cancel := context.WithTimeout(ctx, call.begin(args, t.MoreTime))
 	defer cancel()
 	result, err = t.handle(ctx, call, args)
 	switch {
