@@ -123,6 +123,7 @@ linters:
           files:
             - "${config-path}/plugins/pico8/*.go"
             - "${config-path}/plugins/pico8/demo/**"
+            - "${config-path}/plugins/pico8/names/**"
             - "!$test"
           allow:
             - github.com/playhead-dev/playhead/sdk

@@ -8,6 +8,7 @@ import (
 	"github.com/playhead-dev/playhead/plugins/pico8/console"
 	"github.com/playhead-dev/playhead/plugins/pico8/lua"
 	"github.com/playhead-dev/playhead/plugins/pico8/lua/fixed"
+	"github.com/playhead-dev/playhead/plugins/pico8/names"
 	"github.com/playhead-dev/playhead/sdk/lockstep"
 )
 
@@ -17,6 +18,7 @@ type builtin struct {
 	screen  *image.Paletted
 	details details
 	survey  lua.Survey
+	names   *names.Checker
 }
 
 // details is what the result of booting adds.
@@ -40,7 +42,7 @@ func bootBuiltin(launch lockstep.Launch, files *lockstep.Files, output *lockstep
 	if c.Tokens() > console.MaxTokens {
 		output.Note("warnings", fmt.Sprintf("%d tokens over the limit of %d: PICO-8 will not start this cart", c.Tokens()-console.MaxTokens, console.MaxTokens))
 	}
-	return &builtin{Console: c, screen: console.NewScreen(), details: details{builtinEngine, c.Tokens()}}, nil
+	return &builtin{Console: c, screen: console.NewScreen(), details: details{builtinEngine, c.Tokens()}, names: names.NewChecker(files, launch.Path)}, nil
 }
 
 func (g *builtin) Step(input lockstep.Input) { g.Console.Step(consoleInput(input)) }

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/playhead-dev/playhead/plugins/pico8/console"
+	"github.com/playhead-dev/playhead/plugins/pico8/names"
 	"github.com/playhead-dev/playhead/plugins/pico8/official"
 	"github.com/playhead-dev/playhead/sdk/lockstep"
 )
@@ -47,6 +48,7 @@ func bootChosen(launch lockstep.Launch, files *lockstep.Files, output *lockstep.
 type onBinary struct {
 	*official.Game
 	details details
+	names   *names.Checker
 }
 
 func bootOfficial(launch lockstep.Launch, files *lockstep.Files, output *lockstep.Output) (lockstep.Game, error) {
@@ -58,7 +60,7 @@ func bootOfficial(launch lockstep.Launch, files *lockstep.Files, output *lockste
 	if err != nil {
 		return nil, err
 	}
-	return &onBinary{game, details{officialEngine, game.Tokens()}}, nil
+	return &onBinary{game, details{officialEngine, game.Tokens()}, names.NewChecker(files, launch.Path)}, nil
 }
 
 func (g *onBinary) Step(input lockstep.Input) { g.Game.Step(consoleInput(input)) }

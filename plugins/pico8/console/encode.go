@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
+	"strconv"
 
 	"github.com/playhead-dev/playhead/plugins/pico8/cart"
 	"github.com/playhead-dev/playhead/plugins/pico8/lua"
@@ -28,6 +29,19 @@ func encode(vm *lua.VM, v lua.Value, depth int) json.RawMessage {
 	e.value(v, depth)
 	return e.text
 }
+
+// encodeCounted is encode at depth 0, for a value whose entries have been counted.
+func encodeCounted(vm *lua.VM, v lua.Value, entries int) json.RawMessage {
+	switch {
+	case v.Type() != lua.TypeTable:
+		return encode(vm, v, 0)
+	case entries == 0:
+		return json.RawMessage("[]")
+	}
+	return json.RawMessage(`"` + closedTable(entries) + `"`)
+}
+
+func closedTable(entries int) string { return "[table of " + strconv.Itoa(entries) + "]" }
 
 type encoder struct {
 	vm   *lua.VM
@@ -89,7 +103,7 @@ func (e *encoder) table(t lua.Value, depth int) {
 		}
 	}
 	if !isOpened && count > 0 {
-		e.quote(fmt.Sprintf("[table of %d]", count))
+		e.quote(closedTable(count))
 		return
 	}
 	slices.SortStableFunc(entries, e.compareKeys)

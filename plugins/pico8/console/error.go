@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/playhead-dev/playhead/plugins/pico8/cart"
 	"github.com/playhead-dev/playhead/plugins/pico8/lua"
@@ -72,7 +73,11 @@ func (c *Console) Failure() *Error {
 // explain places an error from the compiler or the virtual machine in the cart's files.
 func (p *program) explain(err error) *Error {
 	if bad, ok := errors.AsType[*syntax.Error](err); ok {
-		return &Error{Message: "syntax error: " + toUTF8(bad.Message), Location: p.Locate(bad.Line)}
+		failure := &Error{Message: "syntax error: " + toUTF8(bad.Message), Location: p.Locate(bad.Line)}
+		if strings.Contains(failure.Source, "\u00a0") {
+			failure.Message += "; this line has a no-break space, which is no blank to Lua"
+		}
+		return failure
 	}
 	var at Place
 	if failure, ok := errors.AsType[*lua.Error](err); ok {

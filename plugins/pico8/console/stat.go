@@ -82,7 +82,7 @@ func (c *Console) memoryStat(a lua.Args, _ int) lua.Value {
 }
 
 func (c *Console) cpuStat(a lua.Args, n int) lua.Value {
-	cycles, system := a.Cycles()
+	cycles, system := a.ProgramCycles()
 	if n == 2 {
 		cycles = system
 	}

@@ -37,13 +37,16 @@ func (c *Console) describeCall(function string, args []lua.Value) string {
 	const mostArgs, longest = 12, 120
 	var shown []string
 	for _, arg := range args[:min(len(args), mostArgs)] {
-		text := string(encode(c.vm, arg, 0))
-		if arg == lua.Nil {
-			text = "nil"
-		} else if arg.Type() >= lua.TypeTable {
+		text := "nil"
+		if arg.Type() >= lua.TypeTable {
 			text = string(c.vm.AppendString(nil, arg))
+		} else if arg != lua.Nil {
+			text = string(encode(c.vm, arg, 0))
 		}
-		shown = append(shown, fmt.Sprintf("%.*s", longest, text))
+		if len(text) > longest {
+			text = fmt.Sprintf("%.*s", longest, text)
+		}
+		shown = append(shown, text)
 	}
 	if len(args) > mostArgs {
 		shown = append(shown, "...")
@@ -103,9 +106,9 @@ func (c *Console) pathProbe(text string, wrote func(Write)) (*lua.Probe, error) 
 		return nil, err
 	}
 	var old json.RawMessage // as text, since the value itself may be collected
-	begin := func(v lua.Value) { old = encode(c.vm, v, 0) }
+	begin := func(v lua.Value, entries int) { old = encodeCounted(c.vm, v, entries) }
 	return c.vm.WatchPath(path, begin, func(w lua.PathWrite) {
-		write := c.newWrite(old, encode(c.vm, w.Value, 0), w.IsChange, w.Native, w.Args)
+		write := c.newWrite(old, encodeCounted(c.vm, w.Value, w.Entries), w.IsChange, w.Native, w.Args)
 		old = write.New
 		wrote(write)
 	}), nil

@@ -25,6 +25,7 @@ type collector struct {
 // collect frees garbage. It is safe only between instructions, where every value in use is in a
 // register or under VM.top.
 func (vm *VM) collect() {
+	vm.epoch++
 	c := &vm.collector
 	c.begin(&vm.heap)
 	// Dead registers keep old handles, so those that go unmarked must go altogether.

@@ -12,6 +12,15 @@ import (
 type floor struct {
 	isSet                  bool
 	stack, frames, resumes int
+	meter                  meter // the program's
+}
+
+// ProgramCycles is Cycles for the program's own run, also when evaluated code asks.
+func (vm *VM) ProgramCycles() (total, system int) {
+	if vm.floor.isSet {
+		return vm.floor.meter.Cycles()
+	}
+	return vm.Cycles()
 }
 
 // evalMemory is the room that evaluated code has beyond what the program holds, so that a program
@@ -48,7 +57,7 @@ func (vm *VM) Eval(text []byte, isExpression bool) ([]Value, error) {
 
 func (vm *VM) callOnTop(f Value) ([]Value, error) {
 	before, at := vm.control, vm.stackInUse()
-	vm.floor = floor{true, at, len(vm.frames), len(vm.resumes)}
+	vm.floor = floor{true, at, len(vm.frames), len(vm.resumes), vm.meter}
 	vm.memoryLimit = max(MemoryLimit, vm.liveBytes+evalMemory)
 	vm.spread(at, []Value{f})
 	vm.invoke(at, 0, frame{then: returnToHost})

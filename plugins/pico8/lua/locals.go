@@ -148,3 +148,11 @@ func (vm *VM) PathTo(target Value, isName func([]byte) bool) (path Path) {
 	slices.Reverse(path)
 	return path
 }
+
+// variable returns a file-level local, or else a global.
+func (vm *VM) variable(name string) Value {
+	if static, ok := vm.units[vm.mainUnit].scope[name]; ok {
+		return vm.unbox(vm.statics[static])
+	}
+	return vm.Global(name)
+}

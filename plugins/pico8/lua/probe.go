@@ -21,6 +21,8 @@ type Probe struct {
 	Before func(Site) (stay bool)
 	// Around returns what to call in place of a native function, or nil to leave that one alone.
 	Around func(name string, f Native) Native
+	// Sets is called ahead of [VM.Set], which serves rawset and __newindex tables among others.
+	Sets func(t, key Value)
 }
 
 // Site is an instruction.
@@ -73,6 +75,11 @@ type probing struct {
 	// pausingAt is the depth of the call that asked for that.
 	pausingAt int
 	resuming  bool // the next trap has been served already
+
+	// epoch changes whenever handles may have come to mean other objects.
+	epoch      int
+	journal    *journal
+	comparison *comparison // the last that this machine was the first of
 }
 
 // Attach adds a probe. There can be 64 at a time.
@@ -127,6 +134,16 @@ func (vm *VM) placeTraps(from int) {
 			}
 		}
 		vm.selected = append(vm.selected, by)
+	}
+}
+
+// selectMore is for a probe that has come to select more instructions. It is safe while the program runs.
+func (vm *VM) selectMore(p *Probe) {
+	i := slices.Index(vm.probes, p)
+	for pc := range vm.selected {
+		if i >= 0 && p.Selects(Site{vm, pc}) {
+			vm.selected[pc], vm.fetched[pc].op = vm.selected[pc]|1<<i, bytecode.Trap
+		}
 	}
 }
 

@@ -58,6 +58,7 @@ func (vm *VM) Save(into *Snapshot) { into.state.copyFrom(&vm.state) }
 
 // Restore returns the machine to a snapshot.
 func (vm *VM) Restore(from *Snapshot) {
+	vm.epoch++
 	vm.copyFrom(&from.state)
 	vm.link()
 }

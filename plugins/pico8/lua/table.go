@@ -54,7 +54,14 @@ func (h *heap) nodesOf(t *table) []node  { return h.nodes[t.nodes : t.nodes+t.ma
 func (h *heap) Get(t, key Value) Value { return h.get(h.table(t), key) }
 
 // Set assigns t[key] without metamethods. The key must not be nil.
-func (vm *VM) Set(t, key, value Value) { vm.set(vm.table(t), key, value) }
+func (vm *VM) Set(t, key, value Value) {
+	for _, p := range vm.probes {
+		if p.Sets != nil && !vm.unseen {
+			p.Sets(t, key)
+		}
+	}
+	vm.set(vm.table(t), key, value)
+}
 
 // Len returns #t without metamethods.
 func (h *heap) Len(t Value) int { return h.border(h.table(t)) }

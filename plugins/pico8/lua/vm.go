@@ -100,6 +100,7 @@ func MustCompilePrelude(text []byte) *bytecode.Chunk {
 
 // reset empties the machine, and defines the libraries.
 func (vm *VM) reset() {
+	vm.epoch++
 	vm.copyFrom(&state{control: control{lastFailed: Nil, status: Ended}})
 	vm.link()
 	vm.nodes = append(vm.nodes, emptyNode)
@@ -157,6 +158,7 @@ func (vm *VM) start(f Value) {
 func (vm *VM) Run() Status {
 	switch vm.status {
 	case Suspended:
+		vm.ageJournal()
 		vm.runAfresh(vm.Budget)
 	case Paused:
 		vm.resuming = vm.pausedIn == vm.pc && vm.fetched[vm.pc].op == bytecode.Trap

@@ -33,6 +33,8 @@ func (vm *VM) key(text string) Value {
 type PathWrite struct {
 	// Value is what the path leads to now.
 	Value Value
+	// Entries counts those of a Value that is a table.
+	Entries int
 	// IsChange is false when that is what it led to before, unless a list there has grown or shrunk.
 	IsChange bool
 	// Native names the library function that wrote, if one did, and Args holds its arguments.
@@ -46,7 +48,7 @@ type PathWrite struct {
 //
 // begin gets the value that the path has when watching starts. wrote is called as if from inside the
 // instruction that wrote.
-func (vm *VM) WatchPath(path Path, begin func(Value), wrote func(PathWrite)) *Probe {
+func (vm *VM) WatchPath(path Path, begin func(v Value, entries int), wrote func(PathWrite)) *Probe {
 	w := &pathWatch{vm: vm, path: path, begin: begin, wrote: wrote}
 	for _, key := range path {
 		if key[0] <= '9' {
@@ -55,19 +57,22 @@ func (vm *VM) WatchPath(path Path, begin func(Value), wrote func(PathWrite)) *Pr
 			w.keys = append(w.keys, reference(TypeString, 0, hashText([]byte(key))))
 		}
 	}
-	return &Probe{Begin: w.start, Selects: w.selects, Before: w.before, Around: w.around}
+	probe := &Probe{Begin: w.start, Selects: w.selects, Before: w.before, Around: w.around, Sets: w.tally.storing}
+	w.tally = tally{vm: vm, turnOn: func() { vm.selectMore(probe) }}
+	return probe
 }
 
 type pathWatch struct {
 	vm    *VM
 	path  Path
-	begin func(Value)
+	begin func(v Value, entries int)
 	wrote func(PathWrite)
 	// keys are the path's, with no handle in those that are strings: a string may not exist yet.
 	keys []Value
 	// static is that of the path's variable, or -1 for a global.
 	static int
 	end    pathEnd
+	tally  tally
 	// pending is an instruction that may write, and has been let run. direct means that it is aimed at
 	// the end of the path.
 	pending int
@@ -84,8 +89,9 @@ func (w *pathWatch) start() {
 		w.static = -1
 	}
 	w.end = w.follow()
-	if w.begin(w.end.value); vm.status == Paused {
+	if w.begin(w.end.value, w.tally.count(w.end.value)); vm.status == Paused {
 		w.expect(vm.pc) // its trap has been served already
+		w.tally.storing(storeAt(Site{vm, vm.pc}))
 	}
 }
 
@@ -130,7 +136,9 @@ func (w *pathWatch) mayWrite(pc int) bool {
 	}
 }
 
-func (w *pathWatch) selects(s Site) bool { return w.mayWrite(s.PC) || s.PC > 0 && w.mayWrite(s.PC-1) }
+func (w *pathWatch) isNearWrite(pc int) bool { return w.mayWrite(pc) || pc > 0 && w.mayWrite(pc-1) }
+
+func (w *pathWatch) selects(s Site) bool { return w.isNearWrite(s.PC) || w.tally.isOn() && isStore(s) }
 
 func (w *pathWatch) before(s Site) bool {
 	if w.pending >= 0 && w.pending == s.PC-1 {
@@ -138,7 +146,12 @@ func (w *pathWatch) before(s Site) bool {
 		w.check(w.direct, PathWrite{})
 		w.vm.pc++
 	}
-	w.expect(s.PC)
+	if !w.tally.isOn() || w.isNearWrite(s.PC) {
+		w.expect(s.PC)
+	}
+	if w.tally.isOn() {
+		w.tally.storing(storeAt(s))
+	}
 	return true
 }
 
@@ -183,29 +196,32 @@ func (w *pathWatch) cellSetBy(in *instruction) Value {
 func (w *pathWatch) check(direct bool, write PathWrite) {
 	if end := w.follow(); direct || end != w.end {
 		write.IsChange = write.IsChange || end.value != w.end.value
-		w.end, write.Value = end, end.value
+		w.end, write.Value, write.Entries = end, end.value, w.tally.count(end.value)
 		w.wrote(write)
 	}
 }
 
 func (w *pathWatch) around(name string, f Native) Native {
-	isForLists := name == "add" || name == "del" || name == "deli"
-	if !isForLists && name != "rawset" && name != "setmetatable" {
-		return nil
-	}
-	return func(a Args) Value {
-		direct := name == "rawset" && w.isEnd(a.At(0), a.At(1))
-		list, length := a.At(0), 0
-		if list.Type() == TypeNumber { // the prelude's form, with the length first
-			list = a.At(1)
+	switch {
+	case changesLists(name):
+		return func(a Args) Value {
+			list, _ := listOf(a)
+			isWatched, length := list != Nil && list == w.end.value, 0
+			if isWatched {
+				length = a.Len(list)
+			}
+			result := w.tally.changeList(name, f, a)
+			resized := isWatched && a.Len(list) != length
+			w.check(resized, PathWrite{IsChange: resized, Native: name, Args: a.Values})
+			return result
 		}
-		isList := isForLists && list == w.end.value && list.tag() == TypeTable
-		if isList {
-			length = a.Len(list)
+	case name == "rawset" || name == "setmetatable":
+		return func(a Args) Value {
+			direct := name == "rawset" && w.isEnd(a.At(0), a.At(1))
+			result := f(a)
+			w.check(direct, PathWrite{Native: name, Args: a.Values})
+			return result
 		}
-		result := f(a)
-		resized := isList && a.Len(list) != length
-		w.check(direct || resized, PathWrite{IsChange: resized, Native: name, Args: a.Values})
-		return result
 	}
+	return nil
 }
