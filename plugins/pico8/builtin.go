@@ -1,7 +1,6 @@
 package pico8
 
 import (
-	"fmt"
 	"image"
 	"strings"
 
@@ -39,9 +38,6 @@ func bootBuiltin(launch lockstep.Launch, files *lockstep.Files, output *lockstep
 	if err != nil {
 		return nil, err
 	}
-	if c.Tokens() > console.MaxTokens {
-		output.Note("warnings", fmt.Sprintf("%d tokens over the limit of %d: PICO-8 will not start this cart", c.Tokens()-console.MaxTokens, console.MaxTokens))
-	}
 	return &builtin{Console: c, screen: console.NewScreen(), details: details{builtinEngine, c.Tokens()}, names: names.NewChecker(files, launch.Path)}, nil
 }
 
@@ -50,7 +46,7 @@ func (g *builtin) Step(input lockstep.Input) { g.Console.Step(consoleInput(input
 func consoleInput(input lockstep.Input) console.Input {
 	held := console.Input{Buttons: [2]uint8{uint8(input.Buttons[0]), uint8(input.Buttons[1])}, Keys: input.Keys}
 	if p := input.Pointer; p != nil {
-		held.Mouse = &console.Mouse{Point: image.Pt(p.X, p.Y), Buttons: uint8(p.Buttons)}
+		held.Mouse = &console.Mouse{Point: image.Pt(p.X, p.Y), Buttons: uint8(p.Buttons), Wheel: p.Wheel}
 	}
 	return held
 }
@@ -69,6 +65,15 @@ func (g *builtin) Picture() image.Image {
 }
 
 func (g *builtin) Close() {}
+
+func (g *builtin) Budgets() []lockstep.Budget { return budgets(g.Console.Budgets()) }
+
+func budgets(own []console.Budget) (all []lockstep.Budget) {
+	for _, b := range own {
+		all = append(all, lockstep.Budget(b))
+	}
+	return all
+}
 
 func (g *builtin) Save(old lockstep.Snapshot) lockstep.Snapshot {
 	into, ok := old.(*console.Snapshot)
@@ -111,3 +116,4 @@ func (o cartOutput) Log(file, line string) {
 }
 
 func (o cartOutput) Unsupported(call string) { o.NoteOnce("unsupported", call) }
+func (o cartOutput) Warn(line string)        { o.NoteOnce("warnings", line) }

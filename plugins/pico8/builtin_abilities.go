@@ -18,6 +18,7 @@ var _ interface {
 	lockstep.Profiler
 	lockstep.Comparer
 	lockstep.Debugger
+	lockstep.Budgeter
 } = (*builtin)(nil)
 
 func lineOf(at cart.Location) lockstep.Line {

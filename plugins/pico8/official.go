@@ -71,6 +71,8 @@ func (g *onBinary) Status() lockstep.Status {
 
 func (g *onBinary) Picture() image.Image { return g.Game.Picture() }
 
+func (g *onBinary) Budgets() []lockstep.Budget { return budgets(g.Game.Budgets()) }
+
 // bare is a cart on the user's own PICO-8 that can only be checked for errors.
 type bare struct{ *official.Bare }
 
@@ -87,6 +89,8 @@ func bootBare(launch lockstep.Launch, files *lockstep.Files, output *lockstep.Ou
 
 func (g bare) Step(lockstep.Input)  { g.Wait(time.Second / bareFPS) }
 func (g bare) Picture() image.Image { return console.NewScreen() }
+
+func (g bare) Budgets() []lockstep.Budget { return budgets(g.Bare.Budgets()) }
 
 func (g bare) Status() lockstep.Status {
 	return lockstep.Status{State: states[g.State()], FPS: bareFPS, Error: gameError(g.Failure())}

@@ -17,6 +17,7 @@ const byName = new Map([
   ["up", { label: "", code: "ArrowUp", gamepad: [12], stick: [1, -1] }],
   ["down", { label: "", code: "ArrowDown", gamepad: [13], stick: [1, 1] }],
   ["start", { label: "Enter", code: "Enter", gamepad: [9] }],
+  ["pause", { label: "Enter", code: "Enter", gamepad: [9] }],
   ["select", { label: "Backspace", code: "Backspace", gamepad: [8] }],
 ]);
 

@@ -82,7 +82,7 @@ func suffixesFor(name string) []string {
 	switch extension(name) {
 	case ".p8":
 		return []string{"", ".png", ".PNG"}
-	case ".p8.png", ".p8.rom", ".png", ".rom":
+	case ".p8.png", ".p8.rom", ".png", ".rom", ".lua":
 		return []string{""}
 	}
 	return []string{".p8", ".p8.png", ".P8", ".P8.PNG"}
@@ -113,11 +113,34 @@ func readCartFile(files Files, path string) (*cartFile, error) {
 	if err != nil {
 		return nil, err
 	}
-	file, err := decode(path, data)
+	file, err := decode(path, wholeROM(path, data))
+	if errors.Is(err, errNoCart) && extension(path) == ".lua" {
+		file, err = decodeLua(path, data)
+	}
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	return file, nil
+}
+
+// wholeROM fills a short .p8.rom file with zeros. One that fits in the code's area is code alone.
+func wholeROM(path string, data []byte) []byte {
+	if !strings.HasSuffix(extension(path), ".rom") || len(data) == 0 || len(data) >= imageSize || bytes.HasPrefix(data, []byte(pngSignature)) {
+		return data
+	}
+	image := make([]byte, imageSize)
+	if len(data) <= MaxCompressed {
+		copy(image[ROMSize:], data)
+	} else {
+		copy(image, data)
+	}
+	return image
+}
+
+// decodeLua reads a file that is only code.
+func decodeLua(path string, data []byte) (*cartFile, error) {
+	text, err := decodeText(data)
+	return &cartFile{path: path, rom: blankROM(), code: source{text: text, firstLine: 1}}, err
 }
 
 // decode tells a picture from text by content, because people name pictures .p8 too.

@@ -25,7 +25,7 @@ const (
 	sfxHeader   = 2 * sfxNotes // mode, speed, loop start and loop end follow the notes
 )
 
-var errNoCart = errors.New(`not a PICO-8 cart: it has no "pico-8 cartridge" header and no __lua__ section; give a .p8 or .p8.png file`)
+var errNoCart = errors.New(`not a PICO-8 cart: it has no "pico-8 cartridge" header and no __lua__ section; give a .p8, .p8.png, .p8.rom or .lua file`)
 
 var sectionLine = regexp.MustCompile(`^__([a-z][a-z0-9_]*|meta:.*)__\s*$`)
 

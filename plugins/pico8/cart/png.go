@@ -51,7 +51,7 @@ func decodePNG(data []byte) (*cartFile, error) {
 // decodeImage reads a binary cart, which is what a .p8.rom file holds.
 func decodeImage(image []byte) (*cartFile, error) {
 	if len(image) != imageSize {
-		return nil, fmt.Errorf("not a PICO-8 cart: it has %d bytes, and a .p8.rom has %d", len(image), imageSize)
+		return nil, fmt.Errorf("not a PICO-8 cart: it has %d bytes, and a .p8.rom has 1 to %d", len(image), imageSize)
 	}
 	code, err := decompress(image[ROMSize:])
 	if err != nil {

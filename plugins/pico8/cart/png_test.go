@@ -73,16 +73,49 @@ func TestOldCartsLoseTheirShim(t *testing.T) {
 	}
 }
 
+func TestCodeAloneIsACart(t *testing.T) {
+	short := make([]byte, ROMSize+4)
+	copy(short[ROMSize:], "x=1\n")
+	for path, data := range map[string]string{
+		"main.lua": "\ufeff#include b.lua\r\n", "whole.LUA": "pico-8 cartridge\n__lua__\nx=1\n", "tiny.p8.rom": "x=1", "short.p8.rom": string(short),
+	} {
+		if got, err := Read(memory{path: data, "b.lua": "x=1"}, path); err != nil || string(got.Code) != "x=1\n" {
+			t.Errorf("%s: got %v", path, err)
+		}
+	}
+	packed := fixture(t, "code.pxa")
+	code, _ := decompress(packed)
+	if got, err := Read(memory{"tiny.p8.rom": string(packed)}, "tiny.p8.rom"); err != nil || !bytes.Equal(bytes.TrimSpace(got.Code), bytes.TrimSpace(code)) {
+		t.Errorf("a compressed tiny cart: got %v", err)
+	}
+}
+
+func TestCompressedSize(t *testing.T) {
+	// In bits: a is 10 at rank 97 and then 6 at rank 0, and a copy from just before is 8, and 3 for each 7 characters.
+	for code, want := range map[string]int{"": 0, "a": 10, "aaa": 10 + 6 + 6, strings.Repeat("a", 1+3+7*8): 10 + 8 + 3*9} {
+		if got := CompressedSize([]byte(code)); got != compressedHeader+(want+7)/8 {
+			t.Errorf("%q: got %d bytes, want a header and %d bits", code, got, want)
+		}
+	}
+	// The fixture's compressor tries harder than PICO-8's.
+	packed := fixture(t, "code.pxa")
+	code, _ := decompress(packed)
+	if got, least := CompressedSize(code), int(packed[6])<<8|int(packed[7]); got < least || got > least*106/100 {
+		t.Errorf("got %d bytes, want a little over %d", got, least)
+	}
+}
+
 func TestWhatIsNoCartIsRefused(t *testing.T) {
 	opaque := image.NewRGBA(image.Rect(0, 0, pngWidth, pngHeight))
 	draw.Draw(opaque, opaque.Rect, image.White, image.Point{}, draw.Src)
 	for _, test := range []struct{ path, data, want string }{
-		{"main.lua", "print(1)\n", "main.lua: not a PICO-8 cart"},
+		{"main.txt", "print(1)\n", "main.txt: not a PICO-8 cart"},
 		{"empty.p8", "", "not a PICO-8 cart"},
 		{"sheet.png", encodePNG(t, image.NewGray(image.Rect(0, 0, 128, 128))), "the picture is 128x128"},
 		{"resaved.p8.png", encodePNG(t, opaque), "holds no cart data"},
 		{"cut.p8.png", pictureOf(t, nil)[:100], "the picture is damaged"},
-		{"short.p8.rom", "abc", "it has 3 bytes"},
+		{"empty.p8.rom", "", "it has 0 bytes"},
+		{"long.p8.rom", string(make([]byte, imageSize+1)), "it has 32769 bytes"},
 		{"pxa.p8.png", pictureOf(t, []byte(pxaMagic+"\x00\x09\x00\x00\xfe")), "compressed code is damaged"},
 		{"rank.p8.png", pictureOf(t, []byte(pxaMagic+"\x00\x09\x00\x00\xff\xff")), "past 255"},
 		{"old.p8.png", pictureOf(t, []byte(oldMagic+"\x00\x09\x00\x00\xff\xff")), "before its start"},

@@ -21,6 +21,7 @@ func (c *Console) drawn(a lua.Args) lua.Value {
 	const setUp, pixelsPerUnit = 4, 16
 	a.Charge(setUp + c.TakeWork()/pixelsPerUnit)
 	c.spend(c.TakeCycles())
+	c.loop.did |= drew
 	return lua.None
 }
 

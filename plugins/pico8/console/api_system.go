@@ -14,12 +14,12 @@ import (
 // hostCommands act on the user's computer or on PICO-8's own interface.
 var hostCommands = strings.Fields(`
 	backup cd dir exit export folder help import info install_demos install_games keyconfig login ls
-	mkdir reboot save scoresub shutdown splore set_draw_slice _get_menu_item_selected _map_display _menuitem`)
+	mkdir reboot save scoresub shutdown splore set_draw_slice _get_menu_item_selected _map_display`)
 
 func (c *Console) systemFunctions() functions {
 	api := functions{
 		"printh": c.printh, "stat": c.stat, "reset": c.reset, "run": c.run, "load": c.load,
-		"stop": c.stop, "extcmd": c.extcmd, "serial": c.serial,
+		"stop": c.stop, "extcmd": c.extcmd, "serial": c.serial, "_menuitem": c.menuSlot,
 	}
 	for _, name := range hostCommands {
 		api[name] = func(lua.Args) lua.Value { return c.unsupported("%s()", name) }
@@ -127,6 +127,7 @@ var extCommands = map[string]extCommand{
 	"reset":      {"Starts the cart again, two frames later", (*Console).requestReset},
 	"go_back":    {"Returns to the cart that left a breadcrumb", (*Console).goBack},
 	"breadcrumb": {"The old name of `go_back`", (*Console).goBack},
+	"pause":      {"Opens the pause menu when the frame ends", (*Console).askForMenu},
 	"shutdown":   {"Ends the cart", (*Console).halt},
 }
 

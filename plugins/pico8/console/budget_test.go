@@ -47,9 +47,10 @@ var heavyStatements = []string{
 // BenchmarkBudget reports the most time that a unit of the instruction budget bought in an endless
 // loop, over heavy calls of every built-in function. Work that is not charged shows as a large figure.
 func BenchmarkBudget(b *testing.B) {
-	c, _ := bootCode(b, heavyValues)
-	if c.State() != Ready {
-		b.Fatal(c.Failure())
+	c, _ := bootCode(b, "function _update() end")
+	c.vm.MemoryLimit, c.vm.OnInterrupt = 64<<20, nil
+	if _, err := c.Edit(heavyValues); err != nil {
+		b.Fatal(err)
 	}
 	blank, _ := bootCode(b, "")
 	statements, random := slices.Clone(heavyStatements), rand.New(rand.NewPCG(1, 1))

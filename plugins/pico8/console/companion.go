@@ -19,7 +19,7 @@ type Companion struct {
 	api     functions
 }
 
-// NewCompanion uses a config's Date and SinglePress.
+// NewCompanion uses a config's Date, SinglePress and Output.
 func NewCompanion(config Config) *Companion {
 	p := &Companion{console: Console{config: config, output: silence{}}}
 	library := p.console.library()
@@ -33,18 +33,37 @@ func (p *Companion) RAM() *gfx.RAM { return &p.console.RAM }
 // Start is for each start of a cart.
 func (p *Companion) Start(rom *[cart.ROMSize]byte, parameter, breadcrumb string) {
 	c := &p.console
-	c.cartState = cartState{launch: launch{parameter: parameter, breadcrumb: breadcrumb}, ticks: startTicks, fps: 30}
+	c.cartState = cartState{launch: launch{parameter: parameter, breadcrumb: breadcrumb}, ticks: startTicks, fps: 30, isStarting: true}
 	c.sound = sound.Sequencer{}
 	c.input.ignoreHeld()
 	c.ResetDrawState()
 	copy(c.RAM[:], rom[:])
 }
 
+// Started counts a cart that has started towards the budgets.
+func (p *Companion) Started(c *cart.Cart, tokens int) {
+	p.console.peaks.started(c, tokens, p.console.config.Output)
+}
+
+// Held counts the KB of memory that the cart is seen to hold.
+func (p *Companion) Held(memory fixed.Num) {
+	p.console.peaks.memory = max(p.console.peaks.memory, int(memory>>6))
+}
+
+// Budgets is as [Console.Budgets].
+func (p *Companion) Budgets() []Budget { return p.console.peaks.budgets(0) }
+
+// Frame returns the number of steps.
+func (p *Companion) Frame() int { return p.console.frame }
+
 // Hold takes the input of the next frame.
 func (p *Companion) Hold(input Input) {
+	p.console.frame++
 	p.console.catchUp()
 	p.console.vm.RestartCycles()
-	p.console.input.take(input)
+	if p.console.input.take(input); p.console.input.fresh&pauseButton != 0 {
+		p.console.config.Output.Unsupported(`the pause menu; boot with engine: "builtin" for that`)
+	}
 }
 
 // BeginFrame reads the buttons and plays a frame of sound.
@@ -55,6 +74,10 @@ func (p *Companion) EndFrame(cpu fixed.Num) {
 	c := &p.console
 	c.vm.RestartCycles()
 	c.vm.Spend(int(cpu) * (cyclesPerSecond / c.fps) >> 16)
+	if !c.isStarting {
+		c.peaks.ranFrame(c.frame, cpu, c.config.Output)
+	}
+	c.isStarting = false
 	c.endFrame()
 }
 

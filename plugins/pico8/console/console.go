@@ -18,7 +18,7 @@ type Config struct {
 	Files cart.Files
 	Path  string
 	Seed  fixed.Num
-	// Date is what stat(80) to stat(95) tell, all through the run.
+	// Date is what stat(80) to stat(95) tell, unless a loop without flip moves it on.
 	Date time.Time
 	// SinglePress stops btnp from repeating while a button is held.
 	SinglePress bool
@@ -39,12 +39,15 @@ type Output interface {
 	Log(file, line string)
 	// Unsupported is a call that this console cannot serve as PICO-8 would.
 	Unsupported(call string)
+	// Warn is something that a cart's author should know. The same line may come many times.
+	Warn(line string)
 }
 
 type silence struct{}
 
 func (silence) Log(string, string) {}
 func (silence) Unsupported(string) {}
+func (silence) Warn(string)        {}
 
 // Console is one machine. It is not safe for concurrent use.
 type Console struct {
@@ -56,6 +59,8 @@ type Console struct {
 	first    *program
 	scratch  Snapshot // for work that must leave no trace
 	text     []byte
+	// lap is the state that a loop is being watched to come back to.
+	lap Snapshot
 
 	// These are nil unless a tool is looking on.
 	watch    *ramWatch
@@ -74,6 +79,11 @@ type machine struct {
 	cartState
 	// booting is true until frame 0 ends.
 	booting bool
+	// frame counts the steps.
+	frame int
+	// looped is the ticks that have passed in loops without flip. Only they move the date.
+	looped int
+	peaks  peaks
 	// reason is why the cart is paused.
 	reason string
 }
@@ -98,8 +108,15 @@ type cartState struct {
 	stopped    bool
 	// resetIn counts the frames until extcmd("reset") takes effect.
 	resetIn int
-	// dataID is the name given to cartdata.
-	dataID string
+	// dataID is the name last given to cartdata, and dataIDs all that it has been given.
+	dataID  string
+	dataIDs [maxDataIDs]string
+	// isStarting is true in the cart's first frame until its main loop begins, and inMainLoop from then on.
+	isStarting, inMainLoop bool
+	loop                   loop
+	menu                   menu
+	// still is shown in place of the screen, unless it is nil.
+	still *pixels
 }
 
 // Boot reads a cart and runs frame 0. The error is for a file that cannot be read as a cart:
@@ -115,7 +132,7 @@ func Boot(config Config) (*Console, error) {
 		return nil, err
 	}
 	c.vm = lua.New(c.library())
-	c.vm.CollectAlways = config.collectAlways
+	c.vm.CollectAlways, c.vm.OnInterrupt = config.collectAlways, c.interrupted
 	c.Restart()
 	return c, nil
 }
@@ -153,9 +170,6 @@ func (c *Console) State() State {
 
 // FPS returns the frames in a second of the cart's time.
 func (c *Console) FPS() int { return c.fps }
-
-// MaxTokens is the size of the largest cart that PICO-8 starts. This console has no such limit.
-const MaxTokens = 8192
 
 // Tokens returns the size of the running cart's code, as PICO-8 counts it.
 func (c *Console) Tokens() int { return c.program.tokens }

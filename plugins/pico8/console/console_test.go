@@ -102,7 +102,7 @@ func TestRunawayCartsFailAtTheirLine(t *testing.T) {
 		"an emptied table":     {"t={} for i=1,30000 do t[i]=1 end for i=1,30000 do t[i]=nil end while true do pal(t) end", "never ends"},
 		"recursion":            {"function f() f() end f()", "stack overflow"},
 		"through __index":      {"t=setmetatable({},{__index=function(t,k) return t[k]+1 end}) x=t.a", "stack overflow"},
-		"through foreach":      {"function f() foreach({1},f) end f()", "stack overflow"},
+		"through foreach":      {"function f() foreach({1},f) end f()", "out of memory"},
 		"nested coroutines":    {"function f() coresume(cocreate(f)) end f()", "stack overflow"},
 		"more arguments":       {"function f(...) f(1,...) end f()", "stack overflow"},
 		"a growing list":       {"t={} while true do add(t,1) end", "out of memory"},
@@ -113,7 +113,7 @@ func TestRunawayCartsFailAtTheirLine(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			console, _ := bootCode(t, "kept=7\n"+c.code)
+			console, _ := bootCode(t, "kept=7 function _update() end function _init()\n"+c.code+" end")
 			failure := console.Failure()
 			if failure == nil || !strings.Contains(failure.Message, c.message) || failure.Line != 5 || len(failure.StackLines()) > 21 {
 				t.Fatalf("got %v, want %q at line 5", failure, c.message)
@@ -164,7 +164,11 @@ function _draw() end`)
 		"calls":               `null`,
 		"true":                `true`,
 		"_draw":               `"[function]"`,
+		"calls.x":             `null`,
 		"nope.x":              `error: attempt to index global 'nope' (a nil value)`,
+		"objects.9.type.name": `null`,
+		"objects.9.type+1":    `error: attempt to index field '?' (a nil value)`,
+		"shadowed.x":          `error: attempt to index local 'shadowed' (a number value)`,
 		"1+":                  `error: syntax error: unexpected symbol near <eof>`,
 		"flip()":              `error: this call ends the frame, which evaluated code cannot do`,
 	} {
@@ -207,7 +211,7 @@ func TestMouseKeysAndSecondPlayer(t *testing.T) {
 	c, output := bootCode(t, `poke(0x5f2d,1) function _update()
  local typed="" while stat(30) do typed..=stat(31) end
  printh(btn().." "..stat(32)..","..stat(33)..","..stat(34).." "..tostr(stat(28,44)).." "..typed) end`)
-	c.Step(Input{Buttons: [2]uint8{1, 2}, Mouse: &Mouse{image.Pt(5, 6), 1}, Keys: []string{"hi", "space"}})
+	c.Step(Input{Buttons: [2]uint8{1, 2}, Mouse: &Mouse{Point: image.Pt(5, 6), Buttons: 1}, Keys: []string{"hi", "space"}})
 	c.Step(Input{Keys: []string{"space", "x"}})
 	c.Step(Input{})
 	want(t, "log", output.log, []string{"513 5,6,1 true hi ", "0 5,6,0 true x", "0 5,6,0 false "})

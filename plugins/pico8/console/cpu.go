@@ -11,6 +11,7 @@ const cyclesPerSecond = 1 << 23
 // callCycles is [lua.Library.Cycles] for the console's functions, measured on PICO-8 0.2.7.
 var callCycles = map[string]int{
 	"peek": -2, "peek2": -2, "peek4": -2, "poke": -2, "poke2": -2, "poke4": -2, "print": 70,
+	"_menuitem": -1,
 }
 
 // shareOfFrame returns cycles as stat(1) tells them: 1 is all of a frame's time.

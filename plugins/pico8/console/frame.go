@@ -19,9 +19,22 @@ func (c *Console) Step(input Input) {
 		return
 	}
 	c.undrawn = false
-	c.catchUp()
-	c.input.take(input)
+	if c.frame++; c.menu.isOpen {
+		if runs := c.workMenu(input); !runs {
+			return
+		}
+	} else {
+		c.catchUp()
+		c.input.take(input)
+		c.menu.isAsked = c.menu.isAsked || c.input.fresh&pauseButton != 0
+	}
 	c.beginFrame()
+	if c.loop.owed > 0 {
+		c.endLoopFrame()
+		c.afterFrame()
+		return
+	}
+	c.still = nil
 	if c.resetIn--; c.resetIn == 0 {
 		c.next = &launch{program: c.program}
 	}
@@ -47,22 +60,36 @@ func (c *Console) runFrame() {
 		if c.next != nil {
 			c.start(*c.next)
 		}
+		if c.vm.Status() == lua.Suspended {
+			c.watchForLoop()
+		}
 		status := c.vm.Run()
 		for status == lua.Paused && c.debugger != nil && !c.debugger.wantsBreak() {
 			status = c.vm.Run()
 		}
-		if status != lua.Suspended || c.next == nil {
+		if status != lua.Suspended || c.next == nil && !c.callChosen() {
 			break
 		}
 	}
 	if c.vm.Budget = c.config.budget; c.vm.Status() != lua.Paused {
-		c.booting = false
-		c.reportRegisters()
+		if !c.isStarting && !c.booting && !c.loop.isTimed {
+			c.peaks.ranFrame(c.frame, c.CPU(), c.output)
+		}
+		c.afterFrame()
 	}
 }
 
+func (c *Console) afterFrame() {
+	c.booting, c.isStarting = false, false
+	c.reportRegisters()
+	c.settleMenu()
+}
+
 func (c *Console) frameFunctions() functions {
-	now := func(lua.Args) lua.Value { return lua.Number(fixed.Num(c.ticks << 16 / ticksPerSecond)) }
+	now := func(lua.Args) lua.Value {
+		c.loop.did |= readTime
+		return lua.Number(fixed.Num(c.ticks << 16 / ticksPerSecond))
+	}
 	return functions{
 		"flip": c.flip, "__flip": c.flip, "yield": c.yield, "time": now, "t": now, "_set_fps": c.setFPS,
 		// These steer a host that shows unfinished frames and skips late ones. This one does neither.
@@ -79,7 +106,7 @@ func (c *Console) flip(a lua.Args) lua.Value {
 func (c *Console) endFrame() {
 	c.runLate()
 	c.ticks += ticksPerSecond / c.fps
-	c.waited = 0
+	c.waited, c.loop, c.still = 0, loop{}, nil
 	c.Flip(c.fps)
 }
 
@@ -87,6 +114,9 @@ func (c *Console) endFrame() {
 // repeating, but only flip ends a frame and moves time().
 func (c *Console) wait(frames int) {
 	const frameCost, patience = 60, 60 * ticksPerSecond
+	if c.waitInLoop(frames) {
+		return
+	}
 	for range frames {
 		c.vm.Charge(frameCost)
 		c.Flip(c.fps)
@@ -120,7 +150,7 @@ func (c *Console) setFPS(a lua.Args) lua.Value {
 // already, or was started by another, goes straight on to its first update.
 func (c *Console) enterMainLoop(a lua.Args) lua.Value {
 	c.runLate()
-	c.fps = 30
+	c.fps, c.isStarting, c.inMainLoop = 30, false, true
 	if a.Bool(0) {
 		c.fps = 60
 	}

@@ -8,7 +8,7 @@ import (
 )
 
 // ButtonNames are a player's buttons, in the order of their bits.
-var ButtonNames = []string{"left", "right", "up", "down", "o", "x"}
+var ButtonNames = []string{"left", "right", "up", "down", "o", "x", "pause"}
 
 // Input is what is held during one frame.
 type Input struct {
@@ -24,12 +24,17 @@ type Input struct {
 type Mouse struct {
 	image.Point
 	Buttons uint8
+	// Wheel is the notches turned in this frame. Up is positive.
+	Wheel int
 }
 
 const (
 	players          = 8
 	buttonsPerPlayer = 8
 
+	pauseButton = 1 << 6
+
+	addrScreenMode  = 0x5f2c
 	addrDevkit      = 0x5f2d
 	addrButtons     = 0x5f4c
 	addrRepeatDelay = 0x5f5c
@@ -41,6 +46,8 @@ const (
 
 type inputState struct {
 	held [players]uint8
+	// fresh are the buttons that any player has pressed in this step.
+	fresh uint8
 	// ignored are the buttons held since before the cart started, until they are let go.
 	ignored  [players]uint8
 	down     [players]uint8
@@ -52,8 +59,13 @@ type inputState struct {
 }
 
 func (in *inputState) take(input Input) {
-	copy(in.held[:], input.Buttons[:])
-	in.mouse.Buttons, in.moved = 0, image.Point{}
+	in.fresh = 0
+	for player, held := range input.Buttons {
+		in.fresh |= held &^ in.held[player]
+		in.ignored[player] |= held & in.held[player] & pauseButton // a cart sees it for one frame
+		in.held[player] = held
+	}
+	in.mouse.Buttons, in.mouse.Wheel, in.moved = 0, 0, image.Point{}
 	if input.Mouse != nil {
 		in.mouse, in.moved = *input.Mouse, input.Mouse.Sub(in.mouse.Point)
 	}
@@ -101,8 +113,8 @@ func (c *Console) repeatWait(addr int, standard uint8) int16 {
 
 func (c *Console) inputFunctions() functions {
 	return functions{
-		"btn":  func(a lua.Args) lua.Value { return button(a, c.RAM[addrButtons:addrButtons+players]) },
-		"btnp": func(a lua.Args) lua.Value { return button(a, c.input.pressed[:]) },
+		"btn":  func(a lua.Args) lua.Value { return c.button(a, c.RAM[addrButtons:addrButtons+players]) },
+		"btnp": func(a lua.Args) lua.Value { return c.button(a, c.input.pressed[:]) },
 		"_update_buttons": func(lua.Args) lua.Value {
 			c.readButtons()
 			return lua.None
@@ -110,7 +122,16 @@ func (c *Console) inputFunctions() functions {
 	}
 }
 
-func button(a lua.Args, masks []uint8) lua.Value {
+// pointer returns the mouse's place in the cart's own pixels, which a screen mode may stretch.
+func (c *Console) pointer(at image.Point) image.Point {
+	if mode := c.RAM[addrScreenMode]; mode <= 3 {
+		return image.Pt(at.X>>(mode&1), at.Y>>(mode>>1))
+	}
+	return at
+}
+
+func (c *Console) button(a lua.Args, masks []uint8) lua.Value {
+	c.loop.did |= readInput
 	if a.Count() == 0 {
 		return lua.Int(int(masks[0]) | int(masks[1])<<8)
 	}

@@ -1,6 +1,7 @@
 package console
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"regexp"
@@ -41,7 +42,19 @@ func (c *Console) followPath(text string) (lua.Value, bool) {
 	if !ok {
 		return lua.Nil, false
 	}
-	return c.vm.Follow(path)
+	value, ok := c.vm.Follow(path)
+	for end := 1; !ok && end < len(path); end++ { // a path through nil leads to nil
+		value, ok = c.vm.Follow(path[:end])
+		ok = ok && value == lua.Nil && (end > 1 || MayMeetNil(text, c.program.Code))
+	}
+	return value, ok
+}
+
+// MayMeetNil reports whether an expression is a dotted path from a name that a cart's code has. One
+// from any other name is a mistake.
+func MayMeetNil(expression string, code []byte) bool {
+	path, ok := parsePath(expression)
+	return ok && bytes.Contains(code, []byte(path[0]))
 }
 
 // Edit runs an expression or statements in the cart, and returns their values. It keeps their effects,

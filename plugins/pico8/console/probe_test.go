@@ -20,12 +20,14 @@ import (
 type recording struct {
 	Cart, Repo string
 	Seed       int
-	Steps      []struct {
-		Buttons []string
-		Frames  int
-	}
-	Log     []string
-	Screens []string
+	Steps      []step
+	Log        []string
+	Screens    []string
+}
+
+type step struct {
+	Buttons []string
+	Frames  int
 }
 
 func readRecording(t testing.TB, path string) (r recording) {
@@ -51,8 +53,9 @@ func (r recording) inputs() (inputs []Input) {
 	return inputs
 }
 
-type transcript struct{ log, files, unsupported []string }
+type transcript struct{ log, files, unsupported, warnings []string }
 
+func (o *transcript) Warn(line string)        { o.warnings = append(o.warnings, line) }
 func (o *transcript) Unsupported(call string) { o.unsupported = append(o.unsupported, call) }
 func (o *transcript) Log(file, line string) {
 	if file == "" {

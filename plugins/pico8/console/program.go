@@ -25,11 +25,17 @@ var predeclared = strings.Fields(`
 	band bor bxor bnot shl shr lshr rotl rotr
 	__flip __enter_main_loop __previewing`)
 
+// TakenLocals is how many of the 200 locals outside any function PICO-8 keeps for itself.
+const TakenLocals = 59
+
 // program is a compiled cart. It never changes.
 type program struct {
 	*cart.Cart
 	chunk  *bytecode.Chunk // empty when there is a failure
 	tokens int
+	// canEndFrame and hasCallbacks say whether the code names a function that ends a frame, and one of
+	// those that the main loop calls.
+	canEndFrame, hasCallbacks bool
 	// failure is why the cart cannot start.
 	failure *Error
 }
@@ -67,10 +73,12 @@ func (c *Console) compile(read *cart.Cart, err error) (*program, error) {
 
 func (p *program) compile() (err error) {
 	p.chunk, err = lua.Compile(syntax.Source{
-		Text: p.Code, Epilogue: mainLoop,
+		Text: p.Code, Epilogue: mainLoop, TakenLocals: TakenLocals,
 		IsPredeclared: func(name string) bool { return slices.Contains(predeclared, name) },
 	})
 	if err == nil {
+		p.canEndFrame = p.chunk.Mentions("flip", "__flip", "run", "load", "stop", "extcmd")
+		p.hasCallbacks = p.chunk.Mentions("_update", "_update60", "_draw")
 		p.tokens, err = syntax.CountTokens(p.Code)
 	}
 	return err
@@ -80,7 +88,11 @@ func (p *program) compile() (err error) {
 // state and the screen.
 func (c *Console) start(next launch) {
 	c.keepCartData()
-	c.cartState = cartState{launch: next, ticks: startTicks, fps: 30}
+	if c.program != nil {
+		c.peaks.memory = max(c.peaks.memory, c.vm.PeakMemory())
+	}
+	c.cartState = cartState{launch: next, ticks: startTicks, fps: 30, isStarting: true}
+	c.peaks.started(next.program.Cart, next.program.tokens, c.output)
 	c.sound = sound.Sequencer{}
 	c.input.ignoreHeld()
 	kept := c.RAM[addrKeepRAM]
@@ -91,6 +103,7 @@ func (c *Console) start(next launch) {
 	copy(c.RAM[:], c.romOf(next.program.Cart)[:])
 	c.random().Seed(c.config.Seed)
 	c.vm.Boot(next.program.chunk)
+	c.vm.SetTextSize(len(next.program.Code))
 	if c.vm.FindString([]byte("__mode")) != lua.Nil {
 		c.unsupported("__mode: weak tables keep their entries")
 	}

@@ -18,19 +18,19 @@ var update = flag.Bool("update", false, "rewrite docs/pico8-api.md")
 var topics = []struct{ name, functions, note string }{
 	{"System", "load run stop assert reset flip printh time t stat extcmd trace", "`stat` and `extcmd` are below. `load` of a BBS id is reported."},
 	{"Graphics", "clip pset pget sget sset fget fset print cursor color cls camera circ circfill oval ovalfill line rect rectfill rrect rrectfill pal palt spr sspr fillp",
-		"`print` has all of P8SCII's control codes, custom fonts, outlines and sound. Its delays pass without ending the frame."},
+		"`print` has all of P8SCII's control codes, custom fonts, outlines and sound. Its delays end the frame only in [a loop without `flip`](pico8.md#loops-without-flip)."},
 	{"Tables", "add del deli count all foreach pairs ipairs next inext pack unpack select", "`pairs` has PICO-8's order over numbers, and a fixed one over other keys."},
-	{"Input", "btn btnp", "For two players. The pause button is never down."},
+	{"Input", "btn btnp", "For two players. The pause button is down for one frame."},
 	{"Audio", "sfx music", "The sequencer runs, for `stat` to read. Nothing is heard."},
 	{"Map", "mget mset map mapdraw tline", ""},
 	{"Memory", "peek peek2 peek4 poke poke2 poke4 memcpy memset reload cstore", "`cstore` writes to the session."},
 	{"Math", "max min mid flr ceil cos sin atan2 sqrt abs sgn rnd srand band bor bxor bnot shl shr lshr rotl rotr", "To the last bit."},
-	{"Menu", "menuitem", "The pause menu never opens. To choose an item, evaluate `_pausemenu[1].callback(32)`."},
+	{"Menu", "menuitem", "For [the pause menu](pico8.md#the-pause-menu)."},
 	{"Strings", "tostr tostring tonum chr ord sub split type", ""},
-	{"Saved data", "cartdata dget dset", "It starts empty, and lasts through `run` and `load`."},
+	{"Saved data", "cartdata dget dset", "It starts empty, and lasts through `run` and `load`. A cart may use four ids. One of over 64 characters is ignored."},
 	{"Metatables", "setmetatable getmetatable rawset rawget rawequal rawlen", "Weak tables keep their entries: `__mode` is reported."},
 	{"Coroutines", "cocreate coresume costatus yield", ""},
-	{"Inner workings", "_set_fps _update_buttons __flip __type __trace", ""},
+	{"Inner workings", "_set_fps _update_buttons __flip __type __trace _menuitem", ""},
 	{"Frame pacing", "holdframe _startframe _mark_cpu _update_framerate _set_mainloop_exists", "These do nothing, as no frame is shown unfinished or skipped."},
 }
 
@@ -102,7 +102,7 @@ func TestTheReferenceHasEveryFunction(t *testing.T) {
 
 func TestWhatIsNotModelledIsReported(t *testing.T) {
 	calls := map[string]string{
-		"serial(0x400,0,1)": "serial(0x400)", "stat(108)": "stat(108)", `extcmd"pause"`: `extcmd("pause")`, "_set_fps(20)": "_set_fps(20)",
+		"serial(0x400,0,1)": "serial(0x400)", "stat(108)": "stat(108)", `extcmd"label"`: `extcmd("label")`, "_set_fps(20)": "_set_fps(20)",
 		"poke(0x5f40,0x11)": "poke(0x5f40, 0x1)", `setmetatable({},{__mode="k"})`: "__mode", "poke(0x5f56,0x10) mset(0,0,1)": "mset",
 	}
 	for _, name := range hostCommands {

@@ -20,7 +20,7 @@ var registers = []register{
 	{0x5f2d, 0x5f2d, "The mouse and the keyboard", 0},
 	{0x5f2e, 0x5f2e, "What the console keeps after a cart stops. No run can tell.", 0},
 	{0x5f2f, 0x5f2f, "Pauses the sound", 0x01},
-	{0x5f30, 0x5f30, "Keeps the pause menu shut, as it always is here", 0},
+	{0x5f30, 0x5f30, "1 keeps the pause menu shut, for one press", 0},
 	{0x5f31, 0x5f33, "The fill pattern", 0},
 	{0x5f34, 0x5f34, "Patterns in colour arguments, and inverted shapes", 0},
 	{0x5f35, 0x5f35, "Whether the next `line` starts afresh", 0},

@@ -21,7 +21,26 @@ func NewScreen() *image.Paletted {
 
 // Picture writes what the display shows.
 func (c *Console) Picture(screen *image.Paletted) {
-	c.whenDrawn(func() { c.Device.Picture((*pixels)(screen.Pix)) })
+	if picture := (*pixels)(screen.Pix); c.menu.isOpen {
+		c.drawMenu(picture)
+	} else {
+		c.shown(picture)
+	}
+}
+
+// shown writes the cart's own picture.
+func (c *Console) shown(picture *pixels) {
+	if c.still != nil {
+		*picture = *c.still
+	} else {
+		c.whenDrawn(func() { c.Device.Picture(picture) })
+	}
+}
+
+// holdPicture keeps what the display shows now, whatever is drawn in the rest of the frame.
+func (c *Console) holdPicture() {
+	c.still = new(pixels)
+	c.Device.Picture(c.still)
 }
 
 // CellsOnScreen returns the cells of the map that were last drawn. It is empty until some are.

@@ -9,10 +9,12 @@ import (
 const (
 	channelStdin  = 0x804
 	channelStdout = 0x805
+
+	serialBytesPerSecond = 64 << 10
 )
 
 // serial(channel, addr, length) returns how many bytes it moved. As on the desktop, reading waits
-// for all of them.
+// for all of them, and the CPU waits while they move.
 func (c *Console) serial(a lua.Args) lua.Value {
 	channel, addr, length := a.Int(0), a.Int(1), max(a.Int(2), 0)
 	moved := 0 // a broken stream shows as a short count
@@ -26,5 +28,7 @@ func (c *Console) serial(a lua.Args) lua.Value {
 	default:
 		c.unsupported("serial(%#x)", channel)
 	}
+	c.loop.did |= readUnsteady
+	a.Spend(moved * cyclesPerSecond / serialBytesPerSecond)
 	return lua.Int(moved)
 }

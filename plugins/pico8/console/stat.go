@@ -1,6 +1,10 @@
 package console
 
 import (
+	"cmp"
+	"time"
+
+	"github.com/playhead-dev/playhead/plugins/pico8/console/gfx"
 	"github.com/playhead-dev/playhead/plugins/pico8/lua"
 	"github.com/playhead-dev/playhead/plugins/pico8/lua/fixed"
 )
@@ -18,7 +22,7 @@ type statRange struct {
 type statReader func(c *Console, a lua.Args, n int) lua.Value
 
 var stats = []statRange{
-	{0, 0, "Lua's memory in KB, from a model", (*Console).memoryStat},
+	{0, 0, "Lua's memory in KB, from a model. It stops at 2048.", (*Console).memoryStat},
 	{1, 2, "The share of the frame's CPU time used so far, in all and by built-in functions, from a model", (*Console).cpuStat},
 	{3, 3, "The current display: 0", always(lua.Int(0))},
 	{4, 4, "The clipboard: what the cart last gave to `printh(text, \"@clip\")`", func(c *Console, a lua.Args, _ int) lua.Value { return a.Text(c.clipboard) }},
@@ -30,12 +34,13 @@ var stats = []statRange{
 	{16, 26, "Each channel's sfx and note, and the music's pattern, patterns played and ticks", (*Console).soundStat},
 	{28, 28, "Whether the key with a scancode is held", (*Console).devkitStat},
 	{30, 31, "Whether a typed character waits, and that character", (*Console).devkitStat},
-	{32, 34, "The mouse's position and buttons", (*Console).devkitStat},
-	{35, 36, "The mouse's wheel, which never turns", always(lua.Int(0))},
+	{32, 34, "The mouse's position, halved where the screen mode stretches, and its buttons", (*Console).devkitStat},
+	{35, 35, "The wheel's sideways turn: 0", always(lua.Int(0))},
+	{36, 36, "The mouse's wheel: 1 for up, -1 for down", (*Console).devkitStat},
 	{38, 39, "The mouse's movement", (*Console).devkitStat},
 	{46, 56, "As 16 to 26, for what was last heard", (*Console).soundStat},
-	{57, 57, "Whether music plays", func(c *Console, _ lua.Args, _ int) lua.Value { return lua.Bool(c.soundNow().MusicPlaying()) }},
-	{80, 85, "The date of the boot in UTC, from the year to the second", (*Console).dateStat},
+	{57, 57, "Whether music plays", (*Console).soundStat},
+	{80, 85, "The date of the boot in UTC, from the year to the second. It moves only in a loop without `flip`.", (*Console).dateStat},
 	{90, 95, "The same in local time", (*Console).dateStat},
 	{99, 99, "As 0: garbage is never counted", (*Console).memoryStat},
 	{100, 100, "The breadcrumb's label, or nil", (*Console).breadcrumbStat},
@@ -78,35 +83,29 @@ func (c *Console) stat(a lua.Args) lua.Value {
 }
 
 func (c *Console) memoryStat(a lua.Args, _ int) lua.Value {
-	return lua.Number(fixed.Num(min((a.Footprint()+len(c.program.Code))<<6, int(fixed.Max))))
+	return lua.Number(fixed.Num(min(a.Footprint()+len(c.program.Code), lua.NominalMemory) << 6))
 }
 
 func (c *Console) cpuStat(a lua.Args, n int) lua.Value {
+	c.loop.did |= readUnsteady
 	cycles, system := a.ProgramCycles()
-	if n == 2 {
+	if cycles += c.loop.cycles; n == 2 {
 		cycles = system
 	}
 	return lua.Number(c.shareOfFrame(cycles))
 }
 
-// menuStat gives the box of the pause menu, which grows by a line for each item that the cart adds.
 func (c *Console) menuStat(a lua.Args, n int) lua.Value {
-	const slots, halfLine = 5, 4
-	grown := 0
-	if c.breadcrumb != "" {
-		grown += halfLine
-	}
-	for i := range slots {
-		item, _ := a.Index(a.Global("_pausemenu"), lua.Int(i+1))
-		if label, _ := a.Index(item, a.Text("label")); label != lua.Nil && label != a.Text("") {
-			grown += halfLine
-		}
-	}
 	a.Charge(100)
-	return lua.Int([...]int{23, 47 - grown, 104, 80 + grown}[n-12])
+	box := gfx.MenuBox(len(c.mainEntries()))
+	return lua.Int([...]int{box.Min.X, box.Min.Y, box.Max.X - 1, box.Max.Y - 1}[n-12])
 }
 
 func (c *Console) soundStat(_ lua.Args, n int) lua.Value {
+	c.loop.did |= readUnsteady
+	if n == 57 {
+		return lua.Bool(c.soundNow().MusicPlaying())
+	}
 	value, _ := c.soundNow().Stat(n)
 	return lua.Int(value)
 }
@@ -120,7 +119,8 @@ func (c *Console) breadcrumbStat(a lua.Args, _ int) lua.Value {
 
 func (c *Console) dateStat(a lua.Args, n int) lua.Value {
 	a.Charge(20)
-	date := c.config.Date
+	c.loop.did |= readDate
+	date := c.config.Date.Add(time.Duration(c.looped) * time.Second / ticksPerSecond)
 	if n < 90 {
 		date = date.UTC()
 	}
@@ -129,6 +129,7 @@ func (c *Console) dateStat(a lua.Args, n int) lua.Value {
 
 // devkitStat reads the mouse and the keyboard, which are idle until a cart enables them.
 func (c *Console) devkitStat(a lua.Args, n int) lua.Value {
+	c.loop.did |= readInput
 	in := &c.input
 	if c.RAM[addrDevkit]&devkitEnabled == 0 {
 		in = &inputState{}
@@ -141,9 +142,11 @@ func (c *Console) devkitStat(a lua.Args, n int) lua.Value {
 	case 31:
 		return a.Text(in.keyboard.read())
 	case 32:
-		return lua.Int(in.mouse.X)
+		return lua.Int(c.pointer(in.mouse.Point).X)
 	case 33:
-		return lua.Int(in.mouse.Y)
+		return lua.Int(c.pointer(in.mouse.Point).Y)
+	case 36:
+		return lua.Int(cmp.Compare(in.mouse.Wheel, 0))
 	case 34:
 		return lua.Int(int(in.mouse.Buttons))
 	case 38:

@@ -4,6 +4,7 @@ import (
 	"maps"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/playhead-dev/playhead/plugins/pico8/cart"
@@ -15,6 +16,8 @@ const (
 	cartDataSize = 256
 	// maxStored is PICO-8's limit on the carts that one run may write to.
 	maxStored = 64
+	// maxDataIDs is its limit on the names that one start of a cart gives to cartdata. It ignores longer names.
+	maxDataIDs, maxDataIDLength = 4, 64
 )
 
 type rom = [cart.ROMSize]byte
@@ -101,16 +104,25 @@ func (c *Console) cstore(a lua.Args) lua.Value {
 	return lua.Int(t.length)
 }
 
-var validDataID = regexp.MustCompile(`^[a-z0-9_-]{1,64}$`)
+var validDataID = regexp.MustCompile(`^[a-z0-9_-]+$`)
 
 func (c *Console) cartdata(a lua.Args) lua.Value {
 	id, ok := a.String(0)
-	if !ok {
+	if !ok || len(id) > maxDataIDLength {
 		return lua.None
 	}
 	if !validDataID.Match(id) {
 		return a.Abortf("cart data id: bad char or length in '%s': it takes 1 to 64 of a-z, 0-9, _ and -", id)
 	}
+	if string(id) == c.dataID {
+		_, existed := c.storage.cartData[c.dataID]
+		return lua.Bool(existed)
+	}
+	slot := slices.IndexFunc(c.dataIDs[:], func(used string) bool { return used == "" || used == string(id) })
+	if slot < 0 {
+		return a.Abortf("too many cartdata() slots: '%s' is id %d, and the limit is %d", id, maxDataIDs+1, maxDataIDs)
+	}
+	c.dataIDs[slot] = string(id)
 	a.Charge(100 * len(c.storage.cartData))
 	c.keepCartData()
 	c.dataID = string(id)

@@ -6,10 +6,11 @@ import (
 	"github.com/playhead-dev/playhead/plugins/pico8/lua/bytecode"
 )
 
-// The limits on recursion. PICO-8 runs out of memory long before either.
+// The limits on recursion. PICO-8 runs out of memory before either: with the smallest function, at
+// about 47,500 calls.
 const (
-	maxCallDepth = 200_000
-	maxStack     = MemoryLimit / 8 / 2
+	maxCallDepth = 48_200
+	maxStack     = 4 << 20
 )
 
 // window is a function's registers. A byte cannot index past it, so no bounds are checked.
@@ -37,6 +38,7 @@ const (
 	finishConcat
 	endCoroutine
 	returnToHost
+	endInterjection // dest holds the caller's top
 )
 
 // returnHere is the frame of a call that the running instruction makes.
@@ -192,6 +194,8 @@ func (vm *VM) deliver(ret frame, values []Value) {
 	switch ret.then {
 	case jumpIfTrue, jumpIfFalse:
 		vm.branch(first.IsTrue() == (ret.then == jumpIfTrue))
+	case endInterjection:
+		vm.top, vm.answer, vm.status = int(ret.dest), Bool(first.IsTrue()), Suspended
 	case finishConcat:
 		vm.stack[ret.dest] = first
 		vm.concat(int(ret.parts))

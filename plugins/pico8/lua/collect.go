@@ -5,10 +5,6 @@ import (
 	"slices"
 )
 
-// MemoryLimit is the most that a program may hold, in bytes. PICO-8 itself allows 2 MB, but counts
-// differently: this limit is only there to stop a leak.
-const MemoryLimit = 64 << 20
-
 // leastAllowance keeps a small heap from being collected often. It also bounds the garbage that a
 // snapshot of such a heap copies.
 const leastAllowance = 96 << 10
@@ -20,6 +16,8 @@ type collector struct {
 	marked [typeSignal][]bool
 	grey   []Value
 	to     arenas
+	// captures counts those of the closures that were marked.
+	captures int
 }
 
 // collect frees garbage. It is safe only between instructions, where every value in use is in a
@@ -50,24 +48,22 @@ func (vm *VM) collect() {
 	c.sweep()
 
 	vm.liveBytes = vm.size()
+	room := vm.roomLeft()
 	if vm.allowance = -1; !vm.CollectAlways {
-		vm.allowance = min(max(vm.liveBytes, leastAllowance), MemoryLimit/4)
+		// Collections come closer together near the limit, so that it is noticed soon after it is passed.
+		vm.allowance = max(min(vm.liveBytes, room/2), leastAllowance)
 		vm.Charge(vm.liveBytes / 32)
 	}
-	if vm.liveBytes > vm.memoryLimit {
-		vm.outOfMemory()
+	if room < 0 {
+		vm.outOfMemory(vm.MemoryLimit - room)
 	} else if vm.listOverflowed {
 		vm.abort(fmt.Sprintf("out of memory: a list has grown past %d items", maxListLength))
 	}
 	vm.listOverflowed = false
 }
 
-func (vm *VM) outOfMemory() {
-	vm.abort(fmt.Sprintf("out of memory: the cart holds over %d MB", MemoryLimit>>20))
-}
-
 func (c *collector) begin(h *heap) {
-	c.heap = h
+	c.heap, c.captures = h, 0
 	for t, count := range [typeSignal]int{
 		TypeString: len(h.strings.items), TypeTable: len(h.tables.items), TypeFunction: len(h.closures.items),
 		TypeThread: len(h.coroutines.items), typeCell: len(h.cells.items),
@@ -102,7 +98,9 @@ func (c *collector) visit(v Value, functions []function) {
 		c.visitTable(h.table(v))
 	case TypeFunction:
 		f := &h.closures.items[v.handle()]
-		c.moveSlots(&f.captures, uint32(len(functions[f.function].Captures)))
+		captures := len(functions[f.function].Captures)
+		c.captures += captures
+		c.moveSlots(&f.captures, uint32(captures))
 	case TypeThread:
 		co := h.coroutine(v)
 		c.moveSlots(&co.stack, co.stackLength)

@@ -58,14 +58,17 @@ func (vm *VM) Eval(text []byte, isExpression bool) ([]Value, error) {
 func (vm *VM) callOnTop(f Value) ([]Value, error) {
 	before, at := vm.control, vm.stackInUse()
 	vm.floor = floor{true, at, len(vm.frames), len(vm.resumes), vm.meter}
-	vm.memoryLimit = max(MemoryLimit, vm.liveBytes+evalMemory)
+	limit := vm.MemoryLimit
+	if vm.status == Failed {
+		vm.MemoryLimit = max(limit, vm.peakBytes) + evalMemory
+	}
 	vm.spread(at, []Value{f})
 	vm.invoke(at, 0, frame{then: returnToHost})
 	vm.runAfresh(vm.Budget)
 	status, failure := vm.status, vm.failure
 	vm.frames, vm.resumes = vm.frames[:vm.floor.frames], vm.resumes[:vm.floor.resumes]
 	before.lastFailed = vm.lastFailed
-	vm.control, vm.floor, vm.memoryLimit = before, floor{}, MemoryLimit
+	vm.control, vm.floor, vm.MemoryLimit = before, floor{}, limit
 	if status == Failed {
 		return nil, failure
 	}
@@ -111,3 +114,6 @@ func (vm *VM) Entries(t Value) iter.Seq2[Value, Value] {
 		}
 	}
 }
+
+// IsEvaluating reports whether the code that runs is that of [VM.Eval].
+func (vm *VM) IsEvaluating() bool { return vm.floor.isSet }

@@ -429,7 +429,7 @@ enter:
 
 	jump:
 		if vm.fuel += in.skipped(); vm.fuel < 0 {
-			vm.pc = pc
+			vm.pc, vm.jump = pc, in.distance()
 			return
 		}
 		pc += in.distance()

@@ -33,6 +33,10 @@ type accounts struct {
 	allowance int
 	// liveBytes is what survived the last collection.
 	liveBytes int
+	// peakBytes is the most that PICO-8 would have held, of the times that it was counted, and
+	// peakBound what the bound on that was then.
+	peakBytes, peakBound int
+	textBytes            int
 }
 
 type closure struct {
@@ -121,7 +125,8 @@ func (p *pool[T]) copyFrom(from *pool[T]) {
 	overwrite(&p.free, from.free)
 }
 
-func (p *pool[T]) size() int { return (len(p.items) - len(p.free)) * sizeOf[T]() }
+func (p *pool[T]) count() int { return len(p.items) - len(p.free) }
+func (p *pool[T]) size() int  { return p.count() * sizeOf[T]() }
 
 // extend adds count copies of fill to an arena and returns where they start.
 func extend[T any](arena *[]T, count int, fill T) uint32 {

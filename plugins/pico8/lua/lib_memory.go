@@ -1,6 +1,9 @@
 package lua
 
-import "math/bits"
+import (
+	"math/bits"
+	"slices"
+)
 
 // What PICO-8 0.2.7 spends on each thing, in bytes, measured one by one.
 const (
@@ -21,13 +24,28 @@ type census struct {
 	pending        []Value
 	bytes, strings int
 	work           int
+	// sharing is nil to count each closure as if it shared nothing with another.
+	sharing *sharing
+}
+
+// sharing is what a census needs to count once what PICO-8 holds once. It makes no new closure when
+// the last one of the same function has the same variables, and closures share those.
+type sharing struct {
+	lastCaptures map[uint32][]Value // by function
+	captured     map[Value]bool
 }
 
 // Footprint returns the bytes that PICO-8 would hold for the program's data, just
 // after a collection. It depends only on what the program has done.
 func (vm *VM) Footprint() int {
+	bytes := vm.takeCensus(nil)
+	vm.Charge(vm.census.work)
+	return bytes
+}
+
+func (vm *VM) takeCensus(shared *sharing) (bytes int) {
 	c := &vm.census
-	c.bytes, c.strings, c.work = 0, systemStrings, 0
+	c.bytes, c.strings, c.work, c.sharing = 0, systemStrings, 0, shared
 	for t, count := range [typeSignal]int{
 		TypeString: len(vm.strings.items), TypeTable: len(vm.tables.items), TypeFunction: len(vm.closures.items),
 		TypeThread: len(vm.coroutines.items), typeCell: len(vm.cells.items),
@@ -45,7 +63,6 @@ func (vm *VM) Footprint() int {
 		c.pending = c.pending[:len(c.pending)-1]
 		c.count(vm, v)
 	}
-	vm.Charge(c.work)
 	return c.bytes + bucketBytes<<bits.Len(uint(c.strings))
 }
 
@@ -81,21 +98,36 @@ func (c *census) count(vm *VM, v Value) {
 	case TypeTable:
 		c.countTable(vm, vm.table(v))
 	case TypeFunction:
-		f := &vm.closures.items[v.handle()]
-		captures := vm.slots[f.captures:][:len(vm.functions[f.function].Captures)]
-		c.bytes += closureBytes + captureBytes*len(captures)
-		for _, captured := range captures {
-			if captured.tag() != typeCell {
-				c.bytes += upvalueBytes
-			}
-		}
-		c.reach(captures...)
+		c.countClosure(vm, &vm.closures.items[v.handle()])
 	case TypeThread:
 		c.countCoroutine(vm, vm.coroutine(v))
 	default:
 		c.bytes += upvalueBytes
 		c.reach(*vm.cell(v))
 	}
+}
+
+func (c *census) countClosure(vm *VM, f *closure) {
+	captures, shared := vm.slots[f.captures:][:len(vm.functions[f.function].Captures)], c.sharing
+	if shared != nil {
+		if last, ok := shared.lastCaptures[f.function]; ok && slices.Equal(last, captures) {
+			return
+		}
+		shared.lastCaptures[f.function] = captures
+	}
+	c.bytes += closureBytes + captureBytes*len(captures)
+	for _, captured := range captures {
+		if shared != nil && captured.tag() >= TypeString {
+			if shared.captured[captured] {
+				continue
+			}
+			shared.captured[captured] = true
+		}
+		if captured.tag() != typeCell {
+			c.bytes += upvalueBytes
+		}
+	}
+	c.reach(captures...)
 }
 
 func (c *census) countTable(vm *VM, t *table) {

@@ -41,7 +41,7 @@ func TestLongCodeNeedsFewRegisters(t *testing.T) {
 		"a condition":   "x=1 assert(x" + strings.Repeat(" and x", 5000) + ")",
 		"method calls":  "o={n=0,f=function(o) o.n+=1 return o end} assert(o" + strings.Repeat(":f()", 5000) + ".n==5000)",
 		"a constructor": "assert(#{" + strings.Repeat("1,", 5000) + "}==5000)",
-		"file locals":   strings.Repeat("local a=1 ", 1000) + "assert(a==1)",
+		"file locals":   strings.Repeat("local a=1 ", 200) + "assert(max(" + strings.Repeat("a,", 200) + "a)==1)",
 		"open lists":    "t={} for i=1,9000 do t[i]=i end assert(#{unpack(t)}==9000 and select(-1,unpack(t))==9000)",
 	} {
 		if vm := mustBoot(t, code); vm.Run() != Ended {
@@ -53,7 +53,7 @@ func TestLongCodeNeedsFewRegisters(t *testing.T) {
 func TestTooManyRegistersIsASyntaxError(t *testing.T) {
 	for _, code := range []string{
 		"f(" + strings.Repeat("1,", 300) + "1)",
-		"do " + strings.Repeat("local a ", 300) + "end",
+		"do " + strings.Repeat("local a ", 200) + "f(" + strings.Repeat("1,", 50) + "1) end",
 		strings.Repeat("a,", 254) + "a=f()",
 	} {
 		if _, err := boot(code); err == nil || !strings.Contains(err.Error(), "too complex") {
@@ -107,7 +107,7 @@ func FuzzRun(f *testing.F) {
 		if _, ok := errors.AsType[*syntax.Error](err); ok {
 			return
 		}
-		vm.Budget, vm.CollectAlways, vm.memoryLimit = 3000, true, 1<<18
+		vm.Budget, vm.CollectAlways, vm.MemoryLimit = 3000, true, 1<<18
 		var snapshot Snapshot
 		for range 3 {
 			if vm.Run() == Failed && vm.Failure().Message == "" && !strings.Contains(code, "assert") {

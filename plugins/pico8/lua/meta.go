@@ -224,8 +224,8 @@ func (vm *VM) concat(parts int) {
 	if start < parts-1 {
 		text := vm.scratch[:0]
 		for _, v := range values[start:] {
-			if text = vm.appendText(text, v); len(text) > vm.memoryLimit {
-				vm.outOfMemory()
+			if text = vm.appendText(text, v); len(text) > vm.MemoryLimit {
+				vm.outOfMemory(len(text))
 				return
 			}
 		}

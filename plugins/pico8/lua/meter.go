@@ -14,8 +14,10 @@ const cyclesPerInstruction = 2
 // there, and a jump gives back what it skips, or pays again for what it repeats. So only the
 // straight stretches of the calls still in progress are not yet counted.
 type meter struct {
-	// fuel is the cycles left in the budget.
-	fuel int
+	// fuel is the cycles left until the next interruption, and reserve the rest of the budget.
+	fuel, reserve int
+	// jump is the distance of the jump that the fuel ran out in.
+	jump int
 	// unmetered is the fuel at the start of the run, less what was charged for the host's work alone.
 	unmetered int
 	// system is the cycles of PICO-8's built-in functions.
@@ -43,7 +45,19 @@ func (m *meter) Cycles() (total, system int) { return max(m.unmetered-m.fuel, 0)
 func (m *meter) RestartCycles() { m.unmetered, m.system = m.fuel, 0 }
 
 // Unspent returns what is left of the budget of the current or last run.
-func (m *meter) Unspent() int { return m.fuel / cyclesPerInstruction }
+func (m *meter) Unspent() int { return m.left() / cyclesPerInstruction }
+
+func (m *meter) left() int { return m.fuel + m.reserve }
+
+// IsSpent reports whether the budget has run out.
+func (m *meter) IsSpent() bool { return m.left() < 0 }
+
+// InterruptIn has [VM.OnInterrupt] called after about so many more cycles, the host's work included.
+// With 0, that is when a loop next turns.
+func (m *meter) InterruptIn(cycles int) {
+	moved := min(cycles, m.left()) - m.fuel
+	m.fuel, m.unmetered, m.reserve = m.fuel+moved, m.unmetered+moved, m.reserve-moved
+}
 
 // unpaid returns the cycles that the callers in some frames have run up and not yet paid for.
 func (p *program) unpaid(frames []frame) (cycles int) {

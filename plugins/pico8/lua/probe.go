@@ -222,14 +222,14 @@ type Point struct {
 }
 
 // PausedAt returns the point of a program that is [Paused].
-func (vm *VM) PausedAt() Point { return Point{vm.pc, vm.fuel, vm.Depth(), vm.pausedIn} }
+func (vm *VM) PausedAt() Point { return Point{vm.pc, vm.left(), vm.Depth(), vm.pausedIn} }
 
 // PauseAt returns a probe that pauses at a point that another machine reached from the same state.
 func (vm *VM) PauseAt(p Point, reached func()) *Probe {
 	return &Probe{
 		Selects: func(s Site) bool { return s.PC == p.PC },
 		Before: func(Site) bool {
-			if vm.fuel == p.Fuel && vm.Depth() == p.Depth && vm.Pause() {
+			if vm.left() == p.Fuel && vm.Depth() == p.Depth && vm.Pause() {
 				vm.pausedIn = p.ShownIn
 				reached()
 			}

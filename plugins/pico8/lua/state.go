@@ -28,6 +28,7 @@ type control struct {
 	helpers    Value // the table that preludes and native functions share
 	lastFailed Value // the coroutine that last died of an error
 	failedIn   Value // the coroutine whose error failed the program, if one's did
+	answer     Value // the truth of what an interjected call returned, or nil
 	names      [nameCount]Value
 	iterators  iterators
 	characters [256]Value // the strings of one byte, or 0

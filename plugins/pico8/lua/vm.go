@@ -47,6 +47,12 @@ type VM struct {
 
 	// Budget is how many instructions one Run or Eval may take.
 	Budget int
+	// OnInterrupt, if set, is called when a Run has taken Patience cycles, then as [VM.InterruptIn] asks,
+	// and when the budget is spent. It may have the program suspend where it is.
+	OnInterrupt func() (suspends bool)
+	Patience    int
+	// MemoryLimit is the most that the program may hold, as [VM.Footprint] counts.
+	MemoryLimit int
 	// CollectAlways collects at every safe point, for tests to show that collecting changes nothing.
 	CollectAlways bool
 
@@ -56,7 +62,6 @@ type VM struct {
 
 	collector      collector
 	census         census
-	memoryLimit    int
 	listOverflowed bool // the next collection fails the program
 	floor          floor
 	results        []Value // what a native function returns, when that is not one value
@@ -66,7 +71,7 @@ type VM struct {
 
 // New returns a machine with nothing to run.
 func New(library Library) *VM {
-	vm := &VM{Budget: DefaultBudget, memoryLimit: MemoryLimit, peek: library.Peek}
+	vm := &VM{Budget: DefaultBudget, MemoryLimit: MemoryLimit, peek: library.Peek}
 	vm.libraries = []Library{standardLibrary(), library}
 	for _, l := range vm.libraries {
 		vm.addNatives(l.Globals, l.Cycles, true)
@@ -101,7 +106,7 @@ func MustCompilePrelude(text []byte) *bytecode.Chunk {
 // reset empties the machine, and defines the libraries.
 func (vm *VM) reset() {
 	vm.epoch++
-	vm.copyFrom(&state{control: control{lastFailed: Nil, status: Ended}})
+	vm.copyFrom(&state{control: control{lastFailed: Nil, answer: Nil, status: Ended}})
 	vm.link()
 	vm.nodes = append(vm.nodes, emptyNode)
 	vm.rebuildBuckets(nil)
@@ -159,7 +164,10 @@ func (vm *VM) Run() Status {
 	switch vm.status {
 	case Suspended:
 		vm.ageJournal()
-		vm.runAfresh(vm.Budget)
+		if vm.meter = newMeter(vm.Budget); vm.OnInterrupt != nil {
+			vm.InterruptIn(vm.Patience)
+		}
+		vm.run()
 	case Paused:
 		vm.resuming = vm.pausedIn == vm.pc && vm.fetched[vm.pc].op == bytecode.Trap
 		vm.run()
@@ -188,11 +196,40 @@ func (vm *VM) run() {
 }
 
 func (vm *VM) outOfFuel() {
-	if vm.floor.isSet {
+	vm.InterruptIn(vm.left())
+	switch {
+	case !vm.floor.isSet && vm.OnInterrupt != nil && vm.OnInterrupt():
+		vm.status = Suspended
+	case !vm.IsSpent():
+	case vm.floor.isSet:
 		vm.abort("it never ends")
-	} else {
+		return
+	default:
 		vm.abort(fmt.Sprintf("the frame never ends: no flip after %d million instructions", DefaultBudget/1_000_000))
+		return
 	}
+	vm.pc, vm.jump = vm.pc+vm.jump, 0
+}
+
+// Interject has a [Suspended] program call a function when it next runs. When that returns, the
+// program suspends where it was before, and [VM.Interjected] has the result.
+func (vm *VM) Interject(f Value, args ...Value) {
+	at, ret := vm.stackInUse(), frame{pc: int32(vm.pc), base: int32(vm.base), dest: int32(vm.top), then: endInterjection}
+	vm.spread(at, append([]Value{f}, args...))
+	vm.top, vm.status = 0, running
+	if vm.invoke(at, len(args), ret); vm.status == raised {
+		vm.unwind()
+	}
+	if vm.status == running {
+		vm.status = Suspended
+	}
+}
+
+// Interjected reports, once, that a call of [VM.Interject] has returned, and whether its result is true.
+func (vm *VM) Interjected() (result, hasReturned bool) {
+	answer := vm.answer
+	vm.answer = Nil
+	return answer == True, answer != Nil
 }
 
 // Status says whether the program can go on.

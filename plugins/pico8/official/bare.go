@@ -10,6 +10,7 @@ import (
 
 	"github.com/playhead-dev/playhead/plugins/pico8/cart"
 	"github.com/playhead-dev/playhead/plugins/pico8/console"
+	"github.com/playhead-dev/playhead/plugins/pico8/lua/syntax"
 )
 
 // Bare is a cart that runs on the binary with no harness, by PICO-8's own clock. All that can be known
@@ -45,14 +46,18 @@ func StartBare(binary string, config console.Config) (*Bare, error) {
 			b.lines <- string(line)
 		}
 	}()
-	select {
-	case line, ok := <-b.lines:
-		if ok && strings.HasPrefix(line, "RUNNING") {
-			return b, nil
+	// Drivers and libraries may speak first.
+	for late := time.After(defaultPatience.start); err == nil; {
+		select {
+		case line, ok := <-b.lines:
+			if strings.Contains(line, "RUNNING") {
+				return b, nil
+			} else if !ok {
+				err = errors.New("it did not run the cart")
+			}
+		case <-late:
+			err = fmt.Errorf("it did not start the cart within %v", defaultPatience.start)
 		}
-		err = errors.New("it did not run the cart")
-	case <-time.After(defaultPatience.start):
-		err = fmt.Errorf("it did not start the cart within %v", defaultPatience.start)
 	}
 	b.Close()
 	return nil, fmt.Errorf("PICO-8 (%s): %w; check it with playhead doctor", binary, err)
@@ -86,6 +91,12 @@ func (b *Bare) explainExit() {
 	default:
 		g.state, g.failure = console.Failed, &console.Error{Message: fmt.Sprintf("PICO-8 exited (%s)", exit)}
 	}
+}
+
+// Budgets returns those of the cart's code.
+func (b *Bare) Budgets() []console.Budget {
+	tokens, _ := syntax.CountTokens(b.game.program.Code) // PICO-8 reports what cannot be read
+	return console.CodeBudgets(tokens, b.game.program.Cart)
 }
 
 // State says whether the cart still runs.

@@ -145,7 +145,7 @@ func (p *program) explainFatal(lines []string) *console.Error {
 	kind := fatalHeading.FindString(lines[0])
 	if kind == "syntax error" && p.badSyntax != nil {
 		// PICO-8 saw the cart inside the harness, so it may blame the harness's brackets.
-		return &console.Error{Message: kind + ": " + cart.ToUTF8([]byte(p.badSyntax.Message)), Location: p.Locate(p.badSyntax.Line)}
+		return p.syntaxError()
 	}
 	failure := &console.Error{}
 	var words []string
@@ -170,6 +170,10 @@ func (p *program) explainFatal(lines []string) *console.Error {
 		failure.Message = kind + ": " + failure.Message
 	}
 	return failure
+}
+
+func (p *program) syntaxError() *console.Error {
+	return &console.Error{Message: "syntax error: " + cart.ToUTF8([]byte(p.badSyntax.Message)), Location: p.Locate(p.badSyntax.Line)}
 }
 
 // lineInTab turns the editor's way to name a line into a line of the instrumented code.

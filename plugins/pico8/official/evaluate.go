@@ -30,7 +30,7 @@ func (g *Game) Evaluate(expression string, depth int) (result json.RawMessage, e
 	}
 	lost := g.look(func() {
 		g.wire.set(regSeen)
-		e := evaluation{g, newMirror(g.mirror, g.wire, time.Now().Add(g.patience.frame/2))}
+		e := evaluation{g, newMirror(g.mirror, g.wire, time.Now().Add(g.patience.frame/2)), console.MayMeetNil(expression, g.program.Code)}
 		var v lua.Value
 		if v, err = e.evaluate(chunk.Body[0].(*syntax.Return).Values[0]); err == nil {
 			err = e.open(v, depth)
@@ -48,6 +48,8 @@ func (g *Game) Evaluate(expression string, depth int) (result json.RawMessage, e
 type evaluation struct {
 	game *Game
 	*mirror
+	// isPath lets a path through nil lead to nil.
+	isPath bool
 }
 
 func (e evaluation) evaluate(expression syntax.Expr) (lua.Value, error) {
@@ -107,6 +109,8 @@ func (e evaluation) index(x *syntax.Index) (lua.Value, error) {
 	table, key := operands[0], operands[1]
 	if table.Type() == lua.TypeString {
 		return e.compute("a[1][a[2]]", table, key)
+	} else if table == lua.Nil && e.isPath {
+		return lua.Nil, nil
 	} else if table.Type() != lua.TypeTable {
 		return lua.Nil, fmt.Errorf("attempt to index %s", describe(x.Table, table))
 	}

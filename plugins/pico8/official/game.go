@@ -10,6 +10,7 @@ import (
 	"github.com/playhead-dev/playhead/plugins/pico8/cart"
 	"github.com/playhead-dev/playhead/plugins/pico8/console"
 	"github.com/playhead-dev/playhead/plugins/pico8/lua"
+	"github.com/playhead-dev/playhead/plugins/pico8/lua/syntax"
 )
 
 // patience is how long PICO-8 may take before it is killed.
@@ -96,6 +97,12 @@ func boot(binary string, config console.Config, patience patience) (*Game, error
 // start runs the launch in a new process, up to the harness's greeting. A cart with a syntax error
 // fails, which is no error here.
 func (g *Game) start() (err error) {
+	g.companion.Started(g.program.Cart, g.program.tokens)
+	if bad := g.program.badSyntax; bad != nil && strings.HasPrefix(bad.Message, syntax.TooManyLocals) {
+		// Inside the harness the cart has room for more, so PICO-8 cannot be asked.
+		g.fail(g.program.syntaxError())
+		return nil
+	}
 	mark := strings.ToLower(rand.Text()[:markLength])
 	p8 := encodeP8(g.program.Version, g.program.instrumented(mark), g.storage.romOf(g.program.Cart))
 	if g.process, err = startProcess(g.binary, p8); err != nil {
@@ -114,7 +121,7 @@ func (g *Game) start() (err error) {
 	}
 	g.wire.log = func(line string) { g.config.Output.Log("", line) }
 	g.alarm.set(g.patience.boot, g.process)
-	g.greet(greeting[1:])
+	g.greet(greeting[min(3, len(greeting)):])
 	return nil
 }
 
@@ -221,6 +228,14 @@ func (g *Game) FPS() int { return g.companion.FPS() }
 
 // Tokens returns the size of the cart's own code.
 func (g *Game) Tokens() int { return g.program.tokens }
+
+// Budgets is as [console.Console.Budgets], but memory is looked at only now and then.
+func (g *Game) Budgets() []console.Budget {
+	_ = g.look(g.lookAtMemory) // a process that has gone leaves what was seen before
+	return g.companion.Budgets()
+}
+
+func (g *Game) lookAtMemory() { g.companion.Held(g.wire.ask("stat", integer(0)).at(0).id) }
 
 // Close ends the process and removes its folder.
 func (g *Game) Close() { g.stopProcess() }

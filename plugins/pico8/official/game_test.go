@@ -80,6 +80,46 @@ func TestCartsRunAsOnTheBuiltinConsole(t *testing.T) {
 	}
 }
 
+// The stand-in for PICO-8 charges for serial as the manual says: a second for 64 KB.
+func TestTheHarnessCostsTheCartNothing(t *testing.T) {
+	t.Parallel()
+	output := &transcript{}
+	g := start(t, configFor(writeCart(t, `n=0 function _update() n+=1 for i=1,40 do stat(6) end
+		if (btnp(5)) printh(n.." "..tostr(stat(1)<.05))
+		end`), output))
+	for _, input := range hold(32, 20) {
+		g.Step(input)
+		g.Picture()
+	}
+	expectLog(t, output, "1 true", "16 true", "20 true")
+	for _, b := range g.Budgets() {
+		if b.Used <= 0 || b.Used > b.Limit/10 {
+			t.Errorf("a small cart has the budget %+v", b)
+		}
+	}
+}
+
+func TestLocalsAreLimitedAsWithoutTheHarness(t *testing.T) {
+	t.Parallel()
+	g := start(t, configFor("../../../testdata/faults/locals_file_142.p8", &transcript{}))
+	if got := g.Failure(); got == nil || got.Line != 146 || !strings.Contains(got.Message, "too many local variables") {
+		t.Errorf("got %v", got)
+	}
+}
+
+// The stand-in prints a line before RUNNING.
+func TestACartWithoutTheHarness(t *testing.T) {
+	t.Parallel()
+	b, err := StartBare(pico8, configFor(writeCart(t, "nope()"), &transcript{}))
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer b.Close()
+	if b.Wait(time.Minute); b.Failure() == nil || !strings.Contains(b.Failure().Message, "nope") || b.Budgets()[0].Used != 2 {
+		t.Errorf("got %v, with %v", b.Failure(), b.Budgets())
+	}
+}
+
 func TestSinglePress(t *testing.T) {
 	t.Parallel()
 	output := &transcript{}
@@ -101,7 +141,7 @@ func TestValuesAreAsOnTheBuiltinConsole(t *testing.T) {
 		function _update() end`), &transcript{})
 	g, c := start(t, config), startBuiltin(t, config)
 	for _, expression := range []string{
-		"hero", "hero.bag.1.2", "hero.kind", "hero.nothing", "hero[-1]", "hidden", "time", "long", "#hero.bag", "#long", "nobody",
+		"hero", "hero.bag.1.2", "hero.kind", "hero.nothing", "hero.bag.9.type", "touched.x", "hero[-1]", "hidden", "time", "long", "#hero.bag", "#long", "nobody",
 		"hero.x*2 > 2 and not hero.hurt", "hero.me==hero", `hero.name.."!"`, "nobody and nobody.x", "flr(-hero.x)", "@0x5f54", "true", "touched",
 	} {
 		for _, depth := range []int{0, 1, 3} {
@@ -112,7 +152,7 @@ func TestValuesAreAsOnTheBuiltinConsole(t *testing.T) {
 		}
 	}
 	for expression, want := range map[string]string{
-		"hero.a.b": "attempt to index field 'a' (a nil value)", "nobody+1": "arithmetic on a nil value", "hero.": "syntax error",
+		"hero.a.b+1": "attempt to index field 'a' (a nil value)", "nobody+1": "arithmetic on a nil value", "hero.": "syntax error",
 		"trap.x": `"builtin"`, "#trap": `"builtin"`, "cls()": `"builtin"`, "{}": `"builtin"`,
 	} {
 		if _, err := g.Evaluate(expression, 1); err == nil || !strings.Contains(err.Error(), want) {

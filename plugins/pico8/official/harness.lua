@@ -3,7 +3,7 @@
 local __serve
 do
  -- The cart may put anything under these names.
- local r,serial,printh,unpack,peek4,poke4,next,type,tostr,chr={{}},serial,printh,unpack,peek4,poke4,next,type,tostr,chr
+ local r,serial,printh,unpack,peek4,poke4,next,type,tostr,chr,stat,left={{}},serial,printh,unpack,peek4,poke4,next,type,tostr,chr,stat
 
  -- Reads n numbers, and leaves memory as it was.
  local function take(n)
@@ -30,9 +30,10 @@ do
  end
 
  -- Shows its arguments, then makes calls on request. The results of each go to a register, and
- -- those for register 0 are returned.
+ -- those for register 0 are returned. First it shows stat(1) now and when it last returned: between
+ -- those the CPU was the cart's own.
  function __serve(...)
-  show{...}
+  show{stat(1),left,...}
   repeat
    local to,count,size=unpack((take(3)))
    local a=take(size)
@@ -42,6 +43,7 @@ do
    end
    r[to]={a[1](unpack(a,2,count))}
   until to==0
+  left=stat(1)
   return unpack(r[0])
  end
 

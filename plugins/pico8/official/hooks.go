@@ -64,8 +64,8 @@ type cartState struct {
 	hasLocals bool
 	// listens means that the cart has asked how its sound stands.
 	listens bool
-	// cpuBefore is stat(1) at the start of the frame.
-	cpuBefore fixed.Num
+	// ownCPU is what the cart has used of this frame. The harness's work and traffic are no part of it.
+	ownCPU fixed.Num
 	// resetIn counts the frames until extcmd("reset") takes effect.
 	resetIn int
 	dataID  string
@@ -73,11 +73,12 @@ type cartState struct {
 
 func (g *Game) serve(call list) {
 	all := hooks()
-	switch id := call.at(0); {
+	g.ownCPU += max(call.at(0).id-call.at(1).id, 0)
+	switch id := call.at(2); {
 	case id.kind != lua.TypeNumber: // the main loop, in place of an _update
 		g.reply()
 	case id.id.Int() >= 0 && id.id.Int() < len(all):
-		all[id.id.Int()].serve(g, call[1:])
+		all[id.id.Int()].serve(g, call[3:])
 	default:
 		g.wire.err = errGarbled
 	}
@@ -130,7 +131,6 @@ func (g *Game) greet(args list) {
 	w.call(regScratch, "cls")
 	g.storage.handOver(w)
 	w.call(regScratch, "srand", number(g.config.Seed))
-	g.cpuBefore = g.cpu()
 	g.reply()
 }
 
@@ -173,10 +173,14 @@ func (g *Game) resumed(args list) {
 }
 
 func (g *Game) flip(list) {
-	cpu := g.cpu() - g.cpuBefore
+	// stat(0) collects garbage, which takes time.
+	const framesPerMemoryLook = 15
+	if g.companion.Frame()%framesPerMemoryLook == 0 {
+		g.lookAtMemory()
+	}
 	g.fetch(addrDrawState, addrGPIO)
-	g.companion.EndFrame(cpu)
-	g.paused = true
+	g.companion.EndFrame(g.ownCPU)
+	g.paused, g.ownCPU = true, 0
 }
 
 // beginFrame tells the harness the time and the buttons.
@@ -189,7 +193,6 @@ func (g *Game) beginFrame() {
 	g.companion.BeginFrame()
 	g.sendTime()
 	g.sendButtons()
-	g.cpuBefore = g.cpu()
 }
 
 // cpu is PICO-8's stat(1), which counts from its own last flip.
@@ -259,7 +262,7 @@ func (g *Game) stat(args list) {
 	within := func(from, to int) bool { return from <= n && n <= to }
 	switch {
 	case n == 1:
-		g.reply(number(g.cpu() - g.cpuBefore))
+		g.reply(number(g.ownCPU))
 		return
 	case within(16, 26) || within(46, 57):
 		if !g.listens {

@@ -27,8 +27,6 @@ const (
 		"while 1 do __serve(3,__cart,coresume(__cart)) end\n"
 )
 
-const maxCharacters = 65535
-
 // ErrTooLarge is matched by the error for a cart that has no room for the harness.
 var ErrTooLarge = errors.New("the cart does not fit on PICO-8")
 
@@ -65,7 +63,7 @@ type program struct {
 
 func newProgram(read *cart.Cart) (*program, error) {
 	p := &program{Cart: read}
-	chunk, err := syntax.Parse(syntax.Source{Text: read.Code, IsPredeclared: func(name string) bool {
+	chunk, err := syntax.Parse(syntax.Source{Text: read.Code, TakenLocals: console.TakenLocals, IsPredeclared: func(name string) bool {
 		if console.IsPredeclared(name) && p.mayAssign(name) {
 			p.locals = append(p.locals, name)
 		}
@@ -86,13 +84,13 @@ func newProgram(read *cart.Cart) (*program, error) {
 			ErrTooLarge, over, p.tokens, HarnessTokens(), console.MaxTokens)
 	}
 	mark := strings.Repeat("x", markLength)
-	if over := len(p.instrumented(mark)) - maxCharacters; over > 0 {
-		return nil, fmt.Errorf("%w by %d characters: with the harness, the limit is %d", ErrTooLarge, over, maxCharacters)
+	if over := len(p.instrumented(mark)) - cart.MaxCharacters; over > 0 {
+		return nil, fmt.Errorf("%w by %d characters: with the harness, the limit is %d", ErrTooLarge, over, cart.MaxCharacters)
 	}
 	if p.showsLocals = len(p.locals) > 0; p.showsLocals {
 		code := p.instrumented(mark)
 		tokens, _ := syntax.CountTokens(code)
-		p.showsLocals = tokens <= console.MaxTokens && len(code) <= maxCharacters
+		p.showsLocals = tokens <= console.MaxTokens && len(code) <= cart.MaxCharacters
 	}
 	return p, nil
 }

@@ -190,6 +190,7 @@ func (p *parser) function(keyword token, functionName string, params ...*Variabl
 	}
 	p.expect(rightParen)
 	p.openScope(function)
+	p.countLocals(len(function.Params), keyword.line)
 	p.declare(function.Params...)
 	function.Body = p.statements()
 	function.EndLine = p.expectClosing(kwEnd, keyword).line

@@ -10,6 +10,9 @@ const maxNesting = 200
 // starts has the tokens for more.
 const maxChain = 8192
 
+// maxLocals is Lua's limit on the locals that a function has in scope at once.
+const maxLocals = 200
+
 // Source is a chunk to parse.
 type Source struct {
 	Text []byte
@@ -22,14 +25,17 @@ type Source struct {
 	DottedIndexes bool
 	// IsPredeclared says which names are locals around the chunk. [Environment] always is.
 	IsPredeclared func(name string) bool
+	// TakenLocals is how many of the chunk's own locals PICO-8 has used up before Text.
+	TakenLocals int
 }
 
 // Parse returns a chunk as a function, or an [*Error].
 func Parse(source Source) (chunk *Function, err error) {
 	defer Catch(&err)
-	p := &parser{visible: map[string][]*Variable{}, isPredeclared: source.IsPredeclared}
+	p := &parser{visible: map[string][]*Variable{}, isPredeclared: source.IsPredeclared, takenLocals: source.TakenLocals}
 	chunk = &Function{IsVararg: true, Line: 1}
 	p.openScope(chunk)
+	p.scope.locals = source.TakenLocals
 	p.read(scanner{source: source.Text, line: 1, dottedIndexes: source.DottedIndexes})
 	if source.IsExpression {
 		chunk.Body = []Stmt{&Return{Start: 1, Values: p.expressions()}}
@@ -37,6 +43,7 @@ func Parse(source Source) (chunk *Function, err error) {
 		chunk.Body = p.statements()
 	}
 	p.expect(endOfFile)
+	p.scope.locals = 0
 	p.read(scanner{source: source.Epilogue, line: -len(source.Epilogue)})
 	chunk.Body = append(chunk.Body, p.statements()...)
 	p.expect(endOfFile)
@@ -60,6 +67,7 @@ type parser struct {
 	visible         map[string][]*Variable // innermost last
 
 	isPredeclared func(name string) bool
+	takenLocals   int
 }
 
 func (p *parser) read(s scanner) {

@@ -11,8 +11,10 @@ type scope struct {
 	function  *Function
 	isLoop    bool
 	variables []*Variable
-	labels    map[string]*Label
-	pending   map[string][]pendingGoto // by label
+	// locals counts those of the function that are in scope, or are being declared.
+	locals  int
+	labels  map[string]*Label
+	pending map[string][]pendingGoto // by label
 }
 
 // pendingGoto is a goto whose label has not been seen.
@@ -23,7 +25,29 @@ type pendingGoto struct {
 }
 
 func (p *parser) openScope(function *Function) {
-	p.scope = &scope{outer: p.scope, function: function}
+	outer := p.scope
+	if p.scope = (&scope{outer: outer, function: function}); outer != nil && outer.function == function {
+		p.scope.locals = outer.locals
+	}
+}
+
+// TooManyLocals starts the message for a function that has more locals than PICO-8 allows.
+const TooManyLocals = "too many local variables"
+
+// countLocals counts locals, named on a line, against the limit.
+func (p *parser) countLocals(count, line int) {
+	s := p.scope
+	if s.locals += count; s.locals <= maxLocals {
+		return
+	}
+	for s.outer != nil && s.outer.function == s.function {
+		s = s.outer
+	}
+	if s.outer == nil {
+		Fail(line, "%s: %d outside any function, where the limit is %d; make some global, or fields of a table",
+			TooManyLocals, p.scope.locals-p.takenLocals, maxLocals-p.takenLocals)
+	}
+	Fail(line, "%s: %d in one function, where the limit is %d; split it, or use a table", TooManyLocals, p.scope.locals, maxLocals)
 }
 
 func (p *parser) closeScope() {

@@ -175,6 +175,9 @@ func (p *parser) repeatStatement(keyword token) Stmt {
 }
 
 func (p *parser) forStatement(keyword token) Stmt {
+	// A loop has three locals without names.
+	defer func(before int) { p.scope.locals = before }(p.scope.locals)
+	p.countLocals(3, keyword.line)
 	start, variables := Start(keyword.line), p.newVariables()
 	if len(variables) == 1 && p.accept(assign) {
 		stmt := &NumericFor{Start: start, Variable: variables[0], First: p.expression(), Step: &Number{Value: fixed.One}}
@@ -195,17 +198,23 @@ func (p *parser) forStatement(keyword token) Stmt {
 
 // newVariables reads a list of names. They are not in scope until they are declared.
 func (p *parser) newVariables() []*Variable {
-	variables := []*Variable{{Name: p.expect(name).text}}
+	variables := []*Variable{p.newVariable()}
 	for p.accept(comma) {
-		variables = append(variables, &Variable{Name: p.expect(name).text})
+		variables = append(variables, p.newVariable())
 	}
 	return variables
+}
+
+func (p *parser) newVariable() *Variable {
+	named := p.expect(name)
+	p.countLocals(1, named.line)
+	return &Variable{Name: named.text}
 }
 
 func (p *parser) localStatement(start Start) Stmt {
 	if p.kind() == kwFunction {
 		keyword := p.advance()
-		v := &Variable{Name: p.expect(name).text}
+		v := p.newVariable()
 		p.declare(v)
 		function := p.function(keyword, v.Name)
 		// A function that refers to itself captures its variable before that has a value.

@@ -48,6 +48,7 @@ func (s streams) Log(file, line string) {
 }
 
 func (streams) Unsupported(string) {}
+func (streams) Warn(string)        {}
 
 func (s streams) play(path string) (status int) {
 	files := cart.Disk(path)
@@ -56,6 +57,7 @@ func (s streams) play(path string) (status int) {
 		fmt.Fprintln(s, "could not load", path)
 		return 1
 	}
+	s.Log("", "a line from the sound driver")
 	s.Log("", "RUNNING: "+path)
 	c, err := console.Boot(console.Config{Files: files, Path: path, Date: time.Now(), Output: s, Stdio: s})
 	if err != nil {
