@@ -106,6 +106,9 @@ func serve[A any](b *backend, declared wire.Tool[A], work func(*visit, context.C
 // forward declares a tool that is the app's own, but for the form of its result.
 func forward[A any](b *backend, declared wire.Tool[A]) *tool.Tool {
 	return serve(b, declared, func(v *visit, ctx context.Context, args A) (*tool.Result, error) {
-		return toResult(v.ask(ctx, declared.Name, args, 0))
+		if declared.ReadOnly {
+			return toResult(v.ask(ctx, declared.Name, args, 0))
+		}
+		return toResult(v.change(ctx, declared.Name, args, 0))
 	})
 }

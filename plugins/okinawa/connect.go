@@ -65,6 +65,7 @@ func (b *backend) connect(ctx context.Context, call *tool.Call, url string, bund
 	if err != nil {
 		return nil, err
 	}
+	a.refresh() // an app lists its tools even while it is stalled
 	extras := []extraTool{}
 	for _, t := range v.extras() {
 		extras = append(extras, extraTool{t.Name, t.Description, t.InputSchema})

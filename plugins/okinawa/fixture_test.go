@@ -150,6 +150,14 @@ func (a *agent) sees(what string, holds func(*pluginpb.Event) bool) {
 	eventually(a.t, "the viewer gets "+what, func() bool { return a.count(holds) > 0 })
 }
 
+func (a *agent) forget() {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	a.events = nil
+}
+
+func isStalled(event *pluginpb.Event) bool { return event.GetStatus().GetState() == stateStalled }
+
 func isFrame(event *pluginpb.Event) bool { return event.GetFrame() != nil }
 
 func eventually(t *testing.T, what string, holds func() bool) {

@@ -11,10 +11,17 @@ import (
 )
 
 func (v *visit) input(ctx context.Context, args wire.InputArgs) (*tool.Result, error) {
+	// Only a block must not run late. A release had better run late than never.
+	if args.Blocks() {
+		if err := v.checkRendering(ctx); err != nil {
+			return nil, notSent(err, wire.Input.Name)
+		}
+	}
+	asked := time.Now()
 	r, err := v.ask(ctx, wire.Input.Name, args, 0)
 	switch {
-	// A block that was cancelled may have been made all the same.
-	case args.Blocks() && (err == nil || ctx.Err() != nil):
+	// A block that was cancelled or timed out may be made all the same.
+	case args.Blocks() && (err == nil || ctx.Err() != nil || outageOf(err) == stateStalled):
 		made := &block{}
 		if duration := args.Duration(); duration != 0 {
 			made.Until = time.Now().Add(duration)
@@ -26,14 +33,23 @@ func (v *visit) input(ctx context.Context, args wire.InputArgs) (*tool.Result, e
 		v.save()
 	}
 	if err == nil {
-		v.showGate(v.readGate(r.object))
+		v.followGate(v.readGate(r.object), asked)
+	} else if args.Enabled != nil {
+		err = v.leftQueued(err, wire.Input.Name)
 	}
 	return toResult(r, err)
 }
 
-// readGate takes the app's word where that has the library's shape, and
-// otherwise goes by the block that was asked for.
+// readGate takes the app's word, in the engine's names or the library's. Where
+// it has neither, it goes by the block that was asked for.
 func (a *app) readGate(report json.RawMessage) wire.Gate {
+	var engine struct {
+		Enabled     *bool    `json:"user_input_enabled"`
+		SecondsLeft *float64 `json:"blocked_for_seconds"`
+	}
+	if json.Unmarshal(report, &engine) == nil && engine.Enabled != nil {
+		return wire.Gate{Enabled: *engine.Enabled, SecondsLeft: engine.SecondsLeft}
+	}
 	gate := wire.Gate{Enabled: true}
 	if b := a.place.blockBy(nil); b != nil {
 		if gate.Enabled = false; !b.Until.IsZero() {
@@ -44,7 +60,11 @@ func (a *app) readGate(report json.RawMessage) wire.Gate {
 	return gate
 }
 
-func (a *app) showGate(gate wire.Gate) {
+// followGate shows the answer to a question that was put at asked.
+func (a *app) followGate(gate wire.Gate, asked time.Time) {
+	if gate.Enabled && a.place.sawNoBlock(asked) {
+		a.save()
+	}
 	var left float64
 	if gate.SecondsLeft != nil && !gate.Enabled {
 		left = max(0, *gate.SecondsLeft)

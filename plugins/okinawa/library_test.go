@@ -114,19 +114,14 @@ func TestCancelledCallLeavesNothingHeld(t *testing.T) {
 	for name, arguments := range map[string]string{
 		"press_key": `{"key":"w","duration_ms":60000}`, "mouse": `{"action":"drag","x":400,"y":200,"dx":300,"steps":600}`,
 	} {
-		forget := func() {
-			a.mu.Lock()
-			defer a.mu.Unlock()
-			a.events = nil
-		}
 		ctx, cancel := context.WithCancel(t.Context())
 		go a.try(ctx, name, arguments)
 		a.sees("what "+name+" holds", holds)
-		forget()
+		a.forget()
 		cancel()
 		a.sees("its release", func(e *pluginpb.Event) bool { return e.GetInput() != nil && !holds(e) })
 		equal(t, "the view after "+name, string(a.state().View), string(a.state().View))
-		forget()
+		a.forget()
 	}
 }
 

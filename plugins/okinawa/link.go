@@ -10,7 +10,6 @@ import (
 	"net/netip"
 	"sync/atomic"
 	"syscall"
-	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 )
@@ -34,7 +33,9 @@ func newLink(to address) *link {
 		dialer.Control = onlyLoopback
 	}
 	// With no proxy and no redirects, a request goes only where it was allowed to.
-	transport := &http.Transport{DialContext: dialer.DialContext, IdleConnTimeout: time.Second}
+	// A connection that is kept would hold one of the engine's few threads, and
+	// delay each reply, which it writes in two parts, until a late TCP acknowledgement.
+	transport := &http.Transport{DialContext: dialer.DialContext, DisableKeepAlives: true}
 	return &link{address: to, client: &http.Client{
 		Transport:     &appTransport{transport, "playhead/" + rand.Text()},
 		CheckRedirect: func(*http.Request, []*http.Request) error { return errRedirect },

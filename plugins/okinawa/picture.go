@@ -3,13 +3,25 @@ package okinawa
 import (
 	"context"
 	"errors"
+	"time"
 
 	"github.com/playhead-dev/playhead/plugins/okinawa/inapp/wire"
 	"github.com/playhead-dev/playhead/sdk/tool"
 )
 
-// capture fetches the frame as a PNG file, and shows it to any watcher too.
-func (v *visit) capture(ctx context.Context) ([]byte, tool.Size, error) {
+// capture fetches the frame as a PNG file, and has it shown to any watcher too.
+func (v *visit) capture(ctx context.Context) (file []byte, size tool.Size, err error) {
+	if !v.library {
+		if err := v.checkRendering(ctx); err != nil {
+			return nil, size, err
+		}
+		defer func(asked time.Time) {
+			if ctx.Err() == nil {
+				v.place.album.add(file, v.seen.pixels(), time.Since(asked))
+				v.showLatestPicture()
+			}
+		}(time.Now())
+	}
 	r, err := v.ask(ctx, wire.ViewFrame.Name, struct{}{}, 0)
 	if err != nil {
 		return nil, tool.Size{}, err
@@ -17,11 +29,23 @@ func (v *visit) capture(ctx context.Context) ([]byte, tool.Size, error) {
 	if len(r.pictures) == 0 {
 		return nil, tool.Size{}, errors.New("the app answered view_frame without a picture")
 	}
-	size, err := sizeOfPNG(r.pictures[0])
-	if err == nil && !v.library {
-		v.events().ShowPNG(0, r.pictures[0])
+	if size, err = sizeOfPNG(r.pictures[0]); err != nil {
+		return nil, size, err
 	}
-	return r.pictures[0], size, err
+	return r.pictures[0], size, nil
+}
+
+// showLatestPicture passes on the album's, unless the watcher has it.
+func (a *app) showLatestPicture() {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	switch file, taken := a.place.album.latest(); {
+	case !a.events().Watched():
+		a.pictured = time.Time{}
+	case file != nil && !taken.Equal(a.pictured):
+		a.pictured = taken
+		a.events().ShowPNG(0, file)
+	}
 }
 
 func (v *visit) viewFrame(ctx context.Context, _ struct{}) (*tool.Result, error) {

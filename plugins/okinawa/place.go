@@ -15,11 +15,16 @@ const captureMemory = 10 * time.Minute
 type place struct {
 	// driven is the session in which a person has taken over, if any.
 	driven atomic.Pointer[session]
+	// pressing is shared by presses, and taken whole for a viewer's picture: a
+	// press would run out while an unmodified app encodes that.
+	pressing sync.RWMutex
+	album    album
 
 	mu sync.Mutex
 	// blocker is the session that last blocked the person's input, if any.
 	blocker *app
 	block   block
+	blocked time.Time
 	// captures are when the viewer took its pictures, oldest first.
 	captures []time.Time
 }
@@ -40,8 +45,18 @@ func (p *place) setBlock(by *app, b *block) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if p.blocker = nil; b != nil {
-		p.blocker, p.block = by, *b
+		p.blocker, p.block, p.blocked = by, *b, time.Now()
 	}
+}
+
+// sawNoBlock notes that the input was free at some time since asked, as after the person's chord.
+func (p *place) sawNoBlock(asked time.Time) (lifted bool) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if lifted = p.blocker != nil && p.blocked.Before(asked); lifted {
+		p.blocker = nil
+	}
+	return lifted
 }
 
 // blockBy returns the block that is in force if that session made it or, given

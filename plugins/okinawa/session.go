@@ -43,6 +43,8 @@ type app struct {
 	mu    sync.Mutex
 	shown status
 	frame int
+	// pictured is when the picture on show was taken.
+	pictured time.Time
 }
 
 type status struct {
@@ -181,10 +183,28 @@ func (b *backend) closeSession(s *session, _ sdk.CloseReason) {
 	}
 }
 
-// failed shows an error as the session's state, and returns it.
+// outage is the error of an app that is not answering, as against one that refuses a call.
+type outage struct {
+	error
+	state string
+}
+
+// outageOf is the state that an error shows the app to be in, or "" if it is no outage.
+func outageOf(err error) (state string) {
+	found, _ := errors.AsType[outage](err)
+	return found.state
+}
+
+// failed shows an error as the session's state, and returns it as an outage.
 func (a *app) failed(state string, err error) error {
 	a.showStatus(state, err.Error())
-	return err
+	return outage{err, state}
+}
+
+func (a *app) isStalled() bool {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	return a.shown.state == stateStalled
 }
 
 func (a *app) showStatus(state, failure string) {

@@ -16,38 +16,33 @@ const (
 	// about gestureFrames besides a drag's steps.
 	slowFrame     = 100 * time.Millisecond
 	gestureFrames = 20
-	// shortHold is too little of a hold to be worth cutting short.
-	shortHold = 250 * time.Millisecond
 )
 
 var buttonBits = map[string]uint32{"left": 1, "right": 2, "middle": 4}
 
 func (v *visit) pressKey(ctx context.Context, args wire.PressKeyArgs) (*tool.Result, error) {
-	return v.hold(ctx, wire.PressKey.Name, []string{args.Key}, &args, &args.Hold)
+	return v.hold(ctx, wire.PressKey.Name, []string{args.Key}, args.Hold, func(hold wire.Hold) any {
+		return wire.PressKeyArgs{Key: args.Key, Hold: hold}
+	})
 }
 
 func (v *visit) pressKeys(ctx context.Context, args wire.PressKeysArgs) (*tool.Result, error) {
-	return v.hold(ctx, wire.PressKeys.Name, args.Keys, &args, &args.Hold)
+	return v.hold(ctx, wire.PressKeys.Name, args.Keys, args.Hold, func(hold wire.Hold) any {
+		return wire.PressKeysArgs{Keys: args.Keys, Hold: hold}
+	})
 }
 
-// hold presses keys. hold is the part of args that says for how long.
-func (v *visit) hold(ctx context.Context, name string, keys []string, args any, hold *wire.Hold) (*tool.Result, error) {
+// hold presses keys. argsFor makes the tool's arguments for a hold of any length.
+func (v *visit) hold(ctx context.Context, name string, keys []string, hold wire.Hold, argsFor func(wire.Hold) any) (*tool.Result, error) {
+	press := func(ctx context.Context, duration time.Duration) (*reply, error) {
+		return v.ask(ctx, name, argsFor(wire.Hold{DurationMS: int(duration.Milliseconds())}), duration)
+	}
 	if v.library {
-		return toResult(v.ask(ctx, name, args, hold.Duration()))
+		return toResult(press(ctx, hold.Duration()))
 	}
 	v.events().ShowInput(keys, nil)
 	defer v.events().ShowInput(nil, nil)
-	end := time.Now().Add(hold.Duration())
-	r, err := v.ask(ctx, name, args, hold.Duration())
-	// The engine cannot cancel a call, but a short press of the same keys ends
-	// in their release.
-	if ctx.Err() != nil && time.Until(end) > shortHold {
-		hold.DurationMS = 1
-		limited, cancel := context.WithTimeout(context.WithoutCancel(ctx), farewellTime)
-		defer cancel()
-		_, _ = v.ask(limited, name, args, 0) // at worst the first press runs its course
-	}
-	return toResult(r, err)
+	return v.holdInSlices(ctx, name, hold.Duration(), press)
 }
 
 func (v *visit) mouse(ctx context.Context, args wire.MouseArgs) (*tool.Result, error) {
@@ -59,11 +54,11 @@ func (v *visit) mouse(ctx context.Context, args wire.MouseArgs) (*tool.Result, e
 		v.events().ShowInput(nil, &pointer)
 		defer v.events().ShowInput(nil, &sdk.Pointer{X: *cmp.Or(args.ToX, args.X), Y: *cmp.Or(args.ToY, args.Y)})
 	}
-	return toResult(v.ask(ctx, wire.Mouse.Name, args, time.Duration(gestureFrames+args.Steps)*slowFrame))
+	return toResult(v.change(ctx, wire.Mouse.Name, args, time.Duration(gestureFrames+args.Steps)*slowFrame))
 }
 
 func (v *visit) console(ctx context.Context, args wire.ConsoleArgs) (*tool.Result, error) {
-	r, err := v.ask(ctx, wire.Console.Name, args, 0)
+	r, err := v.change(ctx, wire.Console.Name, args, 0)
 	// The library's feed has these lines, and those that the person typed too.
 	if err == nil && !v.library && args.Line != "" {
 		var printed struct{ Output []string }

@@ -223,9 +223,7 @@ func (p *person) note(kind string, err error) {
 
 // check tells an app that has stopped from one that only refused.
 func (p *person) check(err error) {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	if err != nil && p.shown.state != stateRunning {
+	if outageOf(err) != "" {
 		p.lost = err
 	}
 }

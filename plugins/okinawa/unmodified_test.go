@@ -1,14 +1,17 @@
 package okinawa
 
 import (
-	"context"
+	"fmt"
 	"image"
 	"image/png"
+	"math"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
+	"time"
 
 	"github.com/playhead-dev/playhead/sdk"
 	"github.com/playhead-dev/playhead/sdk/pluginpb"
@@ -31,11 +34,12 @@ func TestAppThatStopsAndResumes(t *testing.T) {
 	done := make(chan struct{})
 	go func() {
 		defer close(done)
-		a.refuses("view_frame", `{"session_id":"s1"}`, "timeout: the app is not rendering")
+		a.refuses("view_frame", `{"session_id":"s1"}`, "timed out: the app is not rendering")
 	}()
 	a.refuses("view_frame", `{"session_id":"s2"}`, "does not answer")
 	<-done
-	equal(t, "sessions shown as stalled", a.count(func(e *pluginpb.Event) bool { return e.GetStatus().GetState() == stateStalled }), 2)
+	equal(t, "sessions shown as stalled", a.count(isStalled), 2)
+	equal(t, "pictures left in the queue", len(stalled.received("view_frame")), 0)
 	stalled.set(func() { stalled.stalled = false })
 	frozen.set(func() { frozen.frozen = false })
 	a.call("view_frame", `{"session_id":"s1"}`)
@@ -45,27 +49,34 @@ func TestAppThatStopsAndResumes(t *testing.T) {
 func TestEngineGetsExactlyWhatWasGiven(t *testing.T) {
 	a, e := withEngine(t)
 	for _, c := range [][4]string{
-		{"press_key", `{"key":"W"}`, `{"duration_ms":120,"key":"W"}`, `{"position":{"x":1}}`},
-		{"press_keys", `{"keys":"[\"w\",\"d\"]","duration_ms":"5"}`, `{"duration_ms":5,"keys":["w","d"]}`, `{"position":{"x":1}}`},
 		{"mouse", `{"action":"move","x":0,"y":0}`, `{"action":"move","x":0,"y":0}`, `{"ok":true}`},
 		{"view", `{"yaw_deg":0,"session_id":"s1"}`, `{"yaw_deg":0}`, `{"ok":true}`},
 		{"set_item_visible", `{"name":"tree","visible":false}`, `{"name":"tree","visible":false}`, `{"ok":true}`},
 		{"console", `{"line":"time 22"}`, `{"line":"time 22"}`, `{"line":"time 22","output":["done"]}`},
 		{"config", `{"key":"a","value":false}`, `{"key":"a","value":"false"}`, `{"ok":true}`},
-		{"input", `{"enabled":false,"seconds":0}`, `{"enabled":false,"seconds":0}`, `{"ok":true}`},
-		{"get_state", `{}`, `{}`, `{"view":{"camera":"orbit","distance":8}}`},
+		{"input", `{"enabled":false,"seconds":0}`, `{"enabled":false,"seconds":0}`, `{"blocked_for_seconds":null,"user_input_enabled":false}`},
 		{"quit", `{}`, `{}`, `{"text":"closing"}`},
 	} {
 		equal(t, c[0]+"'s result", a.call(c[0], c[1]).text, c[3])
 		equal(t, c[0]+"'s arguments", e.received(c[0]), []string{c[2]})
+	}
+	a.answers("get_state", `{}`, `"view":{"camera":"orbit","distance":8}`)
+	a.answers("press_key", `{"key":"W","duration_ms":250}`, `{"position":{"x":`)
+	a.answers("press_keys", `{"keys":"[\"w\",\"d\"]","duration_ms":"250"}`, `{"position":{"x":`)
+	// A slow frame may lengthen a press, but a keystroke is never more than one.
+	for name, keys := range map[string]string{"press_key": `"key":"W"}`, "press_keys": `"keys":["w","d"]}`} {
+		if got := e.received(name); len(got) != 1 || !strings.HasSuffix(got[0], keys) {
+			t.Errorf("%s's arguments: %q", name, got)
+		}
 	}
 }
 
 func TestEngineFailuresAreErrors(t *testing.T) {
 	a, _ := withEngine(t)
 	a.refuses("press_key", `{"key":"f13"}`, "unknown key: f13")
+	a.refuses("press_key", `{"key":"f13","duration_ms":60000}`, "unknown key: f13")
 	a.refuses("set_item_visible", `{"name":"bush","visible":true}`, "item not found")
-	equal(t, "a key's error", a.try(t.Context(), "config", `{"key":"net.timeout"}`), answer{text: "unknown key net.timeout", isError: true})
+	equal(t, "a key's error", a.try(t.Context(), "config", `{"key":"net.timeout"}`), answer{text: "no such key: net.timeout", isError: true})
 	a.refuses("get_performance", `{"reset":true}`, "reset works only on a game built on the inapp library")
 	a.refuses("console", `{"command":"x"}`, "okinawa_console: no such argument: command. It takes: line")
 }
@@ -100,34 +111,107 @@ func TestAppComesAndGoesAndComesBackOlder(t *testing.T) {
 	a.refuses("mouse", `{"action":"click"}`, "has no mouse tool, as it is an older build")
 	a.refuses("input", `{"enabled":false}`, "has no input tool")
 	a.refuses("quit", `{}`, "has no quit tool")
+	a.refuses("get_performance", `{}`, "has no get_performance tool")
 	a.call("view", `{"x":1}`)
 	equal(t, "views received", e.received("view"), []string{`{"x":1}`})
 
 	e.set(func() { e.missing = 1 })
-	a.call("console", `{"line":"once"}`)
-	equal(t, "lines run after a 404", len(e.received("console")), 1)
+	a.call("get_state", `{}`)
 }
 
 func TestCallIsNotRepeatedWhenTheAppDiesInIt(t *testing.T) {
 	a, e := withEngine(t)
+	e.set(func() { e.stallAt = "console" })
 	done := make(chan answer)
-	go func() { done <- a.try(t.Context(), "press_key", `{"key":"w","duration_ms":60000}`) }()
-	eventually(t, "the key is down", func() bool { return len(e.received("press_key")) > 0 })
+	go func() { done <- a.try(t.Context(), "console", `{"line":"once"}`) }()
+	eventually(t, "the line is sent", func() bool { return len(e.received("console")) > 0 })
 	e.stop()
 	e.start()
-	if got := <-done; !got.isError || !strings.Contains(got.text, "went away during press_key") || len(e.received("press_key")) != 1 {
-		t.Errorf("got %+v after %q", got, e.received("press_key"))
+	if got := <-done; !got.isError || !strings.Contains(got.text, "went away during console") || len(e.received("console")) != 1 {
+		t.Errorf("got %+v after %q", got, e.received("console"))
 	}
 }
 
-func TestCancelledHoldOnAnEngineIsCutShort(t *testing.T) {
+// The app stops just as each call arrives, so that it is queued.
+func TestStallDuringACall(t *testing.T) {
+	t.Parallel()
+	a := newAgent(t, closedPort(t))
+	var together sync.WaitGroup
+	for _, c := range [][3]string{
+		{"view_frame", ``, "the app is not rendering, or takes over 5 s to encode"},
+		{"view", `,"x":3`, "(view was sent, and may still run when the app renders again)"},
+		{"quit", ``, "(quit was sent"},
+		{"input", `,"enabled":false`, "(input was sent"},
+		{"press_key", `,"key":"w","duration_ms":60000`, "(press_key was sent"},
+	} {
+		e := startEngine(t)
+		e.set(func() { e.stallAt = c[0] })
+		id := `{"session_id":"` + decode[map[string]any](a.call("connect", `{"url":"`+e.address+`"}`))["session_id"].(string) + `"`
+		together.Go(func() {
+			a.refuses(c[0], id+c[1]+"}", c[2])
+			if calls := e.received(c[0]); len(calls) > 2 {
+				t.Errorf("left in the queue: %q", calls)
+			}
+			e.set(func() { e.stalled, e.stallAt = false, "" })
+			a.answers("disconnect", id+"}", fmt.Sprintf(`"input_released":%v`, c[0] == "input"))
+		})
+	}
+	together.Wait()
+}
+
+func TestPressThatASlowFrameMayHaveSwallowed(t *testing.T) {
 	a, e := withEngine(t)
-	ctx, cancel := context.WithCancel(t.Context())
-	go a.try(ctx, "press_keys", `{"keys":["w"],"duration_ms":60000}`)
-	eventually(t, "the key is down", func() bool { return len(e.received("press_keys")) > 0 })
-	cancel()
 	a.call("get_state", `{}`)
-	equal(t, "the last press", e.received("press_keys")[1:], []string{`{"duration_ms":1,"keys":["w"]}`})
+	done := make(chan answer)
+	go func() { done <- a.try(t.Context(), "press_key", `{"key":"w","duration_ms":2000}`) }()
+	eventually(t, "the key is down", func() bool { return len(e.received("press_key")) > 0 })
+	e.set(func() { e.frameTime = 700 * time.Millisecond })
+	if got := <-done; !strings.Contains(got.text, `"warning":"a slow frame outlasted the press`) {
+		t.Error(got.text)
+	}
+}
+
+func TestPersonLiftsTheBlockAtTheWindow(t *testing.T) {
+	a, e := withEngine(t)
+	a.call("input", `{"enabled":false}`)
+	defer a.host.Watch("s1")()
+	a.sees("the block", func(e *pluginpb.Event) bool { return e.GetGate().GetSecondsLeft() > 200 })
+	a.forget()
+	e.set(func() { e.blockedUntil = nil })
+	a.sees("its end", func(e *pluginpb.Event) bool { return e.GetGate() != nil && !e.GetGate().GetBlocked() })
+	e.set(func() { e.blockedUntil = &time.Time{} })
+	a.sees("the app's own block", func(e *pluginpb.Event) bool { return e.GetGate().GetBlocked() && e.GetGate().GetSecondsLeft() == 0 })
+	a.answers("disconnect", `{}`, `"input_released":false`)
+}
+
+func TestViewerTakesNoPictureThatWouldStallTheApp(t *testing.T) {
+	a, e := withEngine(t)
+	e.set(func() { e.old, e.size, e.encodeTime = true, image.Pt(1600, 1200), 600*time.Millisecond })
+	a.call("get_state", `{}`)
+	defer a.host.Watch("s1")()
+	a.sees("the reason", func(e *pluginpb.Event) bool {
+		return strings.Contains(fmt.Sprint(e.GetLog().GetLines()), "may stop the app")
+	})
+	a.sees("the frame rate", func(e *pluginpb.Event) bool { return math.Round(e.GetFigures().GetValues()["fps"]) == 60 })
+	a.call("view_frame", `{}`)
+	a.sees("the agent's picture", isFrame)
+	equal(t, "pictures", len(e.received("view_frame")), 1)
+}
+
+func TestPicturesArePaidFor(t *testing.T) {
+	const pixels = 800 * 600
+	var a album
+	quote := func(ago time.Duration) []any {
+		a.taken = time.Now().Add(-ago)
+		stall, due := a.quote(pixels)
+		return []any{stall.Milliseconds(), due}
+	}
+	a.add(nil, pixels, time.Millisecond)
+	equal(t, "a cheap one", [][]any{quote(time.Second), quote(3 * time.Second)}, [][]any{{int64(1), false}, {int64(1), true}})
+	a.add(nil, pixels, time.Second)
+	equal(t, "one dear one", [][]any{quote(30 * time.Second), quote(time.Minute)}, [][]any{{int64(1), false}, {int64(1), true}})
+	a.add(nil, pixels, time.Second)
+	equal(t, "two", quote(time.Minute), []any{int64(1000), true})
 }
 
 func TestPictures(t *testing.T) {

@@ -29,6 +29,12 @@ type visit struct {
 	tools []*mcp.Tool
 	// library marks a game that is built on package inapp.
 	library bool
+
+	// seen is the last frame that this visit waited for.
+	seen sighting
+	// pace is the frame time, as measured when paced.
+	pace  time.Duration
+	paced time.Time
 }
 
 func (a *app) visit(ctx context.Context, call *tool.Call) (*visit, error) {
@@ -53,6 +59,7 @@ func (a *app) unreachable(ctx context.Context, err error, during string) error {
 	refused := isNetwork && failure.Op == "dial"
 	if refused && ctx.Err() == nil {
 		a.place.setBlock(a, nil) // a block ends with its app
+		a.place.album.forget()
 	}
 	switch {
 	case ctx.Err() != nil:
@@ -85,6 +92,7 @@ func (v *visit) ask(ctx context.Context, name string, args any, extra time.Durat
 	}
 	limited, cancel := context.WithTimeout(ctx, answerTime+extra)
 	defer cancel()
+	asked := time.Now()
 	result, err := v.link.call(limited, name, json.RawMessage(encoded))
 	if refusal, ok := errors.AsType[*jsonrpc.Error](err); ok && isStandardCode(refusal.Code) {
 		return nil, fmt.Errorf("the app refused %s: %s", name, refusal.Message)
@@ -93,11 +101,18 @@ func (v *visit) ask(ctx context.Context, name string, args any, extra time.Durat
 		return nil, v.unreachable(ctx, err, name)
 	}
 	answer, err := readReply(result)
-	if err != nil && timedOut.MatchString(err.Error()) && (wire.IsStandard(name) || name == wire.FeedTool) {
+	switch {
+	case err == nil:
+	case timedOut.MatchString(err.Error()) && (wire.IsStandard(name) || name == wire.FeedTool):
 		if !v.library {
-			err = fmt.Errorf("%w: the app is not rendering; is it minimised, or stopped in a debugger?", err)
+			err = errors.New("timed out: the app is not rendering; is it minimised, loading, or stopped in a debugger?")
 		}
 		return nil, v.failed(stateStalled, err)
+	case name == wire.ViewFrame.Name && time.Since(asked) >= wire.RenderTimeout:
+		// The engine says only "capture failed".
+		return nil, v.failed(stateStalled, errors.New("timed out: the app is not rendering, or takes over 5 s to encode a picture; for that, make its window smaller or optimise its build"))
+	case v.isStalled():
+		return nil, err // an app checks arguments without rendering
 	}
 	v.showStatus(stateRunning, "")
 	return answer, err

@@ -3,6 +3,7 @@ package okinawa
 import (
 	"context"
 	"encoding/json"
+	"fmt"
 	"time"
 
 	"github.com/playhead-dev/playhead/plugins/okinawa/inapp/wire"
@@ -15,8 +16,6 @@ const (
 	libraryPause = 50 * time.Millisecond
 	// enginePause lies between a watcher's readings of any other app.
 	enginePause = time.Second
-	// enginePicturePause is longer, as such an app encodes on its own thread.
-	enginePicturePause = 2 * time.Second
 	// watcherCheck finds a watcher who came during a long call, as the SDK's
 	// word of one waits behind that call.
 	watcherCheck = 500 * time.Millisecond
@@ -24,8 +23,11 @@ const (
 
 // watcher carries what an app is doing to the viewer.
 type watcher struct {
-	cursor         wire.Cursor
-	read, pictured time.Time
+	cursor wire.Cursor
+	// read is when the frame times were.
+	read time.Time
+	// excused is set while the viewer has been told why it gets no pictures.
+	excused bool
 }
 
 // refresh has the watcher read the app once, and go on if anyone is watching.
@@ -55,7 +57,7 @@ func (a *app) watch() {
 				if w.readFeed(a.life, v) == nil {
 					pause = libraryPause
 				}
-			} else if err == nil && a.events().Watched() {
+			} else if err == nil {
 				w.readEngine(a.life, v)
 			}
 			select {
@@ -68,7 +70,7 @@ func (a *app) watch() {
 }
 
 func (w *watcher) readFeed(ctx context.Context, v *visit) error {
-	events := v.events()
+	events, asked := v.events(), time.Now()
 	r, err := v.ask(ctx, wire.FeedTool, wire.FeedArgs{Since: w.cursor, Picture: events.Watched()}, 0)
 	if err != nil {
 		return err
@@ -82,7 +84,7 @@ func (w *watcher) readFeed(ctx context.Context, v *visit) error {
 	v.frame = feed.Next.Frame
 	v.mu.Unlock()
 	v.showStatus(stateRunning, "")
-	v.showGate(feed.Gate)
+	v.followGate(feed.Gate, asked)
 	events.ShowLog(feed.Log...)
 	events.ShowFigures(feed.Figures)
 	if len(r.pictures) > 0 {
@@ -97,23 +99,48 @@ func (w *watcher) readFeed(ctx context.Context, v *visit) error {
 // readEngine makes do with the tools of an unmodified app, any of which an
 // older build may lack.
 func (w *watcher) readEngine(ctx context.Context, v *visit) {
-	if time.Since(w.pictured) >= enginePicturePause {
-		if _, _, err := v.capture(ctx); err != nil {
-			return
-		}
-		w.pictured = time.Now()
-		v.place.noteCapture()
+	asked := time.Now()
+	if v.nextFrame(ctx) != nil {
+		return
 	}
+	v.followGate(v.readGate(v.seen.Input), asked)
+	if v.showLatestPicture(); !v.events().Watched() {
+		return
+	}
+	w.takePicture(ctx, v)
+	fps := v.seen.FPS
 	if _, samples, err := v.askFrameTimes(ctx, false); err == nil && len(samples) > 0 {
 		fresh := latest(samples, time.Since(w.read))
 		w.read = time.Now()
 		v.events().ShowFrameTimes(fresh)
-		if mean := span(fresh).Seconds() / float64(len(fresh)); mean > 0 {
-			v.events().ShowFigures(map[string]float64{"fps": 1 / mean, "frame_ms": 1000 * mean})
-		}
+		fps = float64(len(fresh)) / max(span(fresh), time.Microsecond).Seconds()
 	}
-	if r, err := v.ask(ctx, wire.Input.Name, struct{}{}, 0); err == nil {
-		v.showGate(v.readGate(r.object))
+	if fps > 0 {
+		v.events().ShowFigures(map[string]float64{"fps": fps, "frame_ms": 1000 / fps})
+	}
+}
+
+// takePicture adds to the album, if the app can afford it. A person who has
+// taken over has nothing else to go by, so gets pictures at any price.
+func (w *watcher) takePicture(ctx context.Context, v *visit) {
+	stall, due := v.place.album.quote(v.seen.pixels())
+	driven := v.place.driven.Load() != nil
+	tooDear := stall > longestStall && !driven
+	if tooDear && !w.excused {
+		v.events().ShowLog(fmt.Sprintf("A picture of this window may stop the app for %.1f s, so only the agent's are shown. "+
+			"Take over to get more, or make the window smaller.", stall.Seconds()))
+	}
+	switch w.excused = tooDear; {
+	case tooDear || !due:
+		return
+	case driven:
+		v.place.pressing.Lock() // between two taps
+	case !v.place.pressing.TryLock():
+		return
+	}
+	defer v.place.pressing.Unlock()
+	if _, _, err := v.capture(ctx); err == nil {
+		v.place.noteCapture()
 	}
 }
 
