@@ -35,9 +35,10 @@ const (
 
 // core is a loaded copy of a core's library, which shares no state with any other.
 type core struct {
-	name    string
-	library uintptr
-	info    systemInfo
+	name, path string
+	library    uintptr
+	info       systemInfo
+	thread     thread
 
 	apiVersion                    func() uint32
 	getSystemInfo                 func(*systemInfo)
@@ -58,7 +59,10 @@ func openCore(name, path string) (*core, error) {
 	if err != nil {
 		return nil, fmt.Errorf("the core %s cannot be loaded: %w", path, err)
 	}
-	c := &core{name: name, library: library}
+	c := &core{name: name, path: path, library: library}
+	if c.thread, err = startThread(); err != nil {
+		return nil, errors.Join(err, purego.Dlclose(library))
+	}
 	for symbol, function := range map[string]any{
 		"api_version": &c.apiVersion, "get_system_info": &c.getSystemInfo, "get_system_av_info": &c.getSystemAVInfo,
 		"init": &c.init, "deinit": &c.deinit, "run": &c.run, "load_game": &c.loadGame, "unload_game": &c.unloadGame,
@@ -104,4 +108,7 @@ func openCopy(path string) (library uintptr, err error) {
 	return purego.Dlopen(file.Name(), purego.RTLD_NOW|purego.RTLD_LOCAL)
 }
 
-func (c *core) close() { _ = purego.Dlclose(c.library) }
+func (c *core) close() {
+	c.thread.stop()
+	_ = purego.Dlclose(c.library)
+}

@@ -36,6 +36,10 @@ func installedCores() map[string]string {
 	return cores
 }
 
+func extensionOf(path string) string {
+	return strings.ToLower(strings.TrimPrefix(filepath.Ext(path), "."))
+}
+
 // openCoreFor opens the named core, or else the first that takes the ROM's extension. A core is
 // native code, so a caller or a replay file can only name one that is installed, never give a path.
 func openCoreFor(romPath, name string) (*core, error) {
@@ -47,12 +51,11 @@ func openCoreFor(romPath, name string) (*core, error) {
 	} else if name != "" {
 		return nil, fmt.Errorf("there is no core named %q: %s", name, advice)
 	}
-	extension := strings.ToLower(strings.TrimPrefix(filepath.Ext(romPath), "."))
 	for _, name := range names {
 		c, err := openCore(name, cores[name])
 		if err != nil {
 			advice += "; " + err.Error()
-		} else if slices.Contains(strings.Split(unix.BytePtrToString(c.info.extensions), "|"), extension) {
+		} else if slices.Contains(strings.Split(unix.BytePtrToString(c.info.extensions), "|"), extensionOf(romPath)) {
 			return c, nil
 		} else {
 			c.close()

@@ -2,9 +2,11 @@ package main
 
 import (
 	"cmp"
+	"io"
 	"os"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"unsafe"
 
 	"github.com/ebitengine/purego"
@@ -17,6 +19,8 @@ import (
 type frontend struct {
 	callbacks *callbacks
 	output    *lockstep.Output
+	log       coreLog
+	memory    memoryMap
 	buttons   [2]uint32
 	frame     frame
 	format    pixelFormat
@@ -25,6 +29,10 @@ type frontend struct {
 	turbo uint32
 	// settings holds the default of each of the core's own.
 	settings map[string]*byte
+	// saves is a folder that starts empty, as a saved game would reach the next run.
+	saves string
+	// now is what the core gets from C's time.
+	now atomic.Int64
 	// lent keeps alive the memory to which the core has pointers.
 	lent []*byte
 }
@@ -32,8 +40,8 @@ type frontend struct {
 // callbacks are C functions that lead to one frontend, as libretro passes them nothing to tell cores
 // apart by. A process can make only 2,000 and never frees one, so they are used again.
 type callbacks struct {
-	owner                                 *frontend
-	environment, videoRefresh, inputState uintptr
+	owner                                            *frontend
+	environment, videoRefresh, inputState, log, time uintptr
 }
 
 var spare struct {
@@ -57,6 +65,14 @@ func takeCallbacks() *callbacks {
 	c := &callbacks{}
 	c.environment = purego.NewCallback(func(command uint32, data unsafe.Pointer) bool { return c.owner.environment(command, data) })
 	c.inputState = purego.NewCallback(func(port, device, _, id uint32) uint32 { return c.owner.inputState(port, device, id) })
+	c.log = newLogCallback(func(text string) { c.owner.log.add(text) })
+	c.time = purego.NewCallback(func(also *int64) int64 {
+		now := c.owner.now.Load()
+		if also != nil {
+			*also = now
+		}
+		return now
+	})
 	c.videoRefresh = purego.NewCallback(func(pixels *byte, width, height uint32, pitch uintptr) {
 		if pixels != nil { // nil repeats the last picture
 			c.owner.frame.capture(pixels, int(width), int(height), int(pitch), c.owner.format)
@@ -65,16 +81,21 @@ func takeCallbacks() *callbacks {
 	return c
 }
 
-func attachFrontend(c *core, output *lockstep.Output) *frontend {
-	f := &frontend{callbacks: takeCallbacks(), output: output, settings: map[string]*byte{}}
+func newFrontend(output *lockstep.Output, echo io.Writer) *frontend {
+	f := &frontend{callbacks: takeCallbacks(), output: output, log: coreLog{echo: echo}, settings: map[string]*byte{}}
 	f.callbacks.owner = f
+	return f
+}
+
+func (f *frontend) attach(c *core) error {
 	c.setEnvironment(f.callbacks.environment)
 	c.setVideoRefresh(f.callbacks.videoRefresh)
 	c.setInputState(f.callbacks.inputState)
 	c.setInputPoll(ignore)
 	c.setAudioSample(ignore)
 	c.setAudioSampleBatch(discardAudio)
-	return f
+	// Cores set a cartridge's clock by the time, and some seed the noise in RAM with it.
+	return c.redirect("time", f.callbacks.time)
 }
 
 func (f *frontend) detach() {
@@ -95,6 +116,13 @@ func (f *frontend) hold(input lockstep.Input) {
 	}
 }
 
+// passOnLog is for the game's own goroutine, as the output is.
+func (f *frontend) passOnLog() {
+	for _, line := range f.log.take() {
+		f.output.Log(line)
+	}
+}
+
 func (f *frontend) inputState(port, device, id uint32) uint32 {
 	const allButtons = 256
 	switch {
@@ -106,8 +134,7 @@ func (f *frontend) inputState(port, device, id uint32) uint32 {
 	return f.buttons[port] >> id & 1
 }
 
-// The RETRO_ENVIRONMENT_* commands that are served. A core must do without any other. It gets no
-// folder to save in, as a saved game would reach the next run.
+// The RETRO_ENVIRONMENT_* commands that are served. A core must do without any other.
 const (
 	getCanDupe          = 3
 	setMessage          = 6
@@ -116,6 +143,9 @@ const (
 	setInputDescriptors = 11
 	getVariable         = 15
 	setVariables        = 16
+	getLogInterface     = 27
+	getSaveDirectory    = 31
+	setMemoryMaps       = 36 | 0x10000
 	getInputBitmasks    = 51 | 0x10000
 )
 
@@ -135,9 +165,15 @@ func (f *frontend) environment(command uint32, data unsafe.Pointer) bool {
 	case getCanDupe, getInputBitmasks:
 		*(*bool)(data) = true
 	case setMessage:
-		f.output.Log(unix.BytePtrToString(*(**byte)(data)))
+		f.log.add(unix.BytePtrToString(*(**byte)(data)))
+	case getLogInterface:
+		*(*uintptr)(data) = f.callbacks.log
+	case setMemoryMaps:
+		f.memory = readMemoryMap(data)
 	case getSystemDirectory:
 		*(**byte)(data) = f.lend(cmp.Or(os.Getenv(systemVariable), os.DevNull))
+	case getSaveDirectory:
+		*(**byte)(data) = f.lend(f.saves)
 	case setPixelFormat:
 		if *(*pixelFormat)(data) > rgb565 {
 			return false

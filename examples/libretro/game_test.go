@@ -6,6 +6,7 @@ import (
 	"encoding/binary"
 	"fmt"
 	"image/color"
+	"io"
 	"os"
 	"path/filepath"
 	"strings"
@@ -14,6 +15,11 @@ import (
 	"github.com/playhead-dev/playhead/sdk/lockstep"
 	"github.com/playhead-dev/playhead/sdk/tool"
 )
+
+func TestMain(m *testing.M) {
+	serveTrial()
+	m.Run()
+}
 
 // direct returns a way to call the tools without a host.
 func direct(t *testing.T) func(name, format string, args ...any) string {
@@ -86,8 +92,8 @@ func TestAClosedGameLeavesNothing(t *testing.T) {
 			t.Fatal(err)
 		}
 		c.info.needsPath = true
-		g := &game{core: c, frontend: attachFrontend(c, &lockstep.Output{})}
-		if err := g.load(pong, rom); err != nil {
+		g, err := start(c, lockstep.Launch{Path: pong}, rom, &lockstep.Output{}, io.Discard)
+		if err != nil {
 			t.Fatal(err)
 		}
 		if kept, _ := os.ReadFile(filepath.Join(g.folder, "efp.nes")); !bytes.Equal(kept, rom) {

@@ -11,7 +11,7 @@ import (
 )
 
 const instructions = "libretro: libretro_boot a console's ROM, then libretro_step or libretro_play to hold buttons for some frames. " +
-	"The game is paused between calls. Find its variables with libretro_peek; address 0 is the start of its main RAM. " + ramexpr.Help
+	"The game is paused between calls. Find its variables with libretro_peek; address 0 is the start of its main RAM, and boot's memory_map gives any other addresses. " + ramexpr.Help
 
 // options are the boot arguments that are this engine's own.
 type options struct {
@@ -36,6 +36,7 @@ var engine = lockstep.Engine{
 var joypadIDs = [...]uint32{6, 7, 4, 5, 0, 8, 2, 3, 1, 9, 10, 11, 12, 13, 14, 15}
 
 func main() {
+	serveTrial()
 	backend := lockstep.New(engine).Plugin()
 	backend.Version = "1.0"
 	sdk.Serve(backend)

@@ -25,11 +25,7 @@ const (
 
 func needPong(t testing.TB) {
 	if _, err := os.Stat(pong); err != nil || installedCores()["nestopia"] == "" {
-		const reason = "this needs Debian's libretro-nestopia and efp"
-		if os.Getenv("CI") != "" {
-			t.Fatal(reason)
-		}
-		t.Skip(reason)
+		lacks(t, "Debian's libretro-nestopia and efp")
 	}
 }
 

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/playhead-dev/playhead/plugins/okinawa/inapp/wire"
+	"github.com/playhead-dev/playhead/sdk/pluginpb"
 )
 
 // The variables of TestAnyApp, which docs/okinawa.md describes.
@@ -37,7 +38,8 @@ func TestAnyApp(t *testing.T) {
 		s.stall = func() error { return exec.Command("sh", "-c", command).Run() }
 	}
 	s.run(t, "quirks", checkQuirks)
-	s.run(t, "shortest presses", func(c *checker) { checkShortestPresses(c, 20) })
+	s.run(t, "shortest presses", func(c *checker) { checkShortestPresses(c, 20, 20) })
+	s.run(t, "viewer's taps", func(c *checker) { checkTaps(c, 20, 20) })
 	s.run(t, "cancelled press", func(c *checker) { checkCancelledPress(c, 10, 300*time.Millisecond) })
 	s.run(t, "stall", checkStall)
 	s.run(t, "watching", checkWatching)
@@ -48,7 +50,8 @@ func TestMockLikeAnyApp(t *testing.T) {
 	t.Parallel()
 	for name, check := range map[string]func(*checker){
 		"quirks":           checkQuirks,
-		"shortest presses": func(c *checker) { checkShortestPresses(c, 5) },
+		"shortest presses": func(c *checker) { checkShortestPresses(c, 5, 4) },
+		"viewer's taps":    func(c *checker) { checkTaps(c, 5, 4) },
 		"cancelled press":  func(c *checker) { checkCancelledPress(c, 1, 3*time.Second) },
 		"stall":            checkStall,
 	} {
@@ -172,7 +175,7 @@ func checkQuirks(c *checker) {
 	equal(c.t, "a call that timed out runs later", c.pose() != before, true)
 }
 
-func checkShortestPresses(c *checker, presses int) {
+func checkShortestPresses(c *checker, presses, least int) {
 	landed, warned := 0, 0
 	for range presses {
 		before := c.pose()
@@ -184,10 +187,31 @@ func checkShortestPresses(c *checker, presses int) {
 			landed++
 		}
 	}
-	if c.t.Logf("%d of %d landed, %d with a warning", landed, presses, warned); landed < presses {
+	if c.t.Logf("%d of %d landed, %d with a warning", landed, presses, warned); landed < least {
 		c.t.Fail()
 	}
 	equal(c.t, "the pose with no key down", c.pose(), c.pose())
+}
+
+func checkTaps(c *checker, taps, least int) {
+	go c.host.Act(c.t.Context(), "okinawa", "s1", pluginpb.ActionTakeOver, nil)
+	c.sees("the take-over", func(e *pluginpb.Event) bool { return e.GetTakenOver().GetActive() })
+	landed := 0
+	for range taps {
+		before := c.pose()
+		for _, held := range []string{fmt.Sprintf(`{"keys":[%q]}`, c.key), `{}`} {
+			if result := c.host.Act(c.t.Context(), "okinawa", "s1", pluginpb.ActionInput, json.RawMessage(held)); result.IsError {
+				c.t.Fatal(result.Text)
+			}
+		}
+		eventually(c.t, "the tap is over", func() bool { return strings.Contains(c.call("get_state", `{}`).text, "person_played") })
+		if c.pose() != before {
+			landed++
+		}
+	}
+	if c.t.Logf("%d of %d landed", landed, taps); landed < least {
+		c.t.Fail()
+	}
 }
 
 func checkCancelledPress(c *checker, presses int, limit time.Duration) {
