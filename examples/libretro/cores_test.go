@@ -72,6 +72,18 @@ func TestPlayStationWithoutABIOS(t *testing.T) {
 	contains(t, got, "give it any BIOS that it needs in "+systemVariable)
 }
 
+func TestPlayStationWithABIOS(t *testing.T) {
+	needCore(t, "mednafen_psx")
+	t.Parallel()
+	folder := t.TempDir()
+	for _, region := range []string{"scph5500", "scph5501", "scph5502"} {
+		write(t, filepath.Join(folder, region+".bin"), playStationBIOS)
+	}
+	sdktest.Run(t, sdktest.Config{Path: sdktest.Build(t, "."), Env: []string{systemVariable + "=" + folder}, Open: sdktest.Call{
+		Tool: "boot", Arguments: map[string]any{"rom_path": write(t, folder+"/idle.exe", playStationProgram), "core": "mednafen_psx"},
+	}})
+}
+
 func TestFaultyCore(t *testing.T) {
 	if _, err := exec.LookPath("cc"); err != nil {
 		lacks(t, "a C compiler")

@@ -16,7 +16,7 @@ const instructions = "libretro: libretro_boot a console's ROM, then libretro_ste
 // options are the boot arguments that are this engine's own.
 type options struct {
 	Core      string `json:"core" help:"such as nestopia; default: the first that takes the ROM's extension"`
-	Snapshots bool   `json:"snapshots" default:"true" help:"false: go back by replaying, for a core whose saved states are not exact"`
+	Snapshots bool   `json:"snapshots" default:"true" help:"false: go back by replaying, if saved states prove not to be exact"`
 }
 
 // mostRAM is more than any console has. Peek knows where a game's own ends.

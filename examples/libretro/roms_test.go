@@ -111,7 +111,10 @@ var virtualBoyROM = rom(64<<10, map[int][]byte{
 	0xfff0: littleEndian[uint16](0xabff, 0x0010), // jump to the start
 })
 
-// playStationProgram only idles, as the console needs a BIOS.
+// playStationBIOS counts in RAM for ever, and starts no game.
+var playStationBIOS = rom(512<<10, map[int][]byte{0: words(0x25290001, 0x1000fffe, 0xac090004)})
+
+// playStationProgram only idles.
 var playStationProgram = rom(4<<10, map[int][]byte{
 	0:     []byte("PS-X EXE"),
 	0x10:  words(0x80010000, 0, 0x80010000, 0x800),
