@@ -127,7 +127,7 @@ func TestMemoryMap(t *testing.T) {
 		{chip: &chip[0], start: 0x400, selects: 0xf00},
 	}
 	for addr, want := range map[int]string{0x102: "[2 3]", 0x106: "[6 7]", 0x204: "[6 7 4]", 0x306: "[2 3]", 0x400: "[]", 0x500: "[]"} {
-		if got := fmt.Sprint(m.read(addr, 3)); got != want {
+		if got := fmt.Sprintf("%d", m.read(addr, 3)); got != want {
 			t.Errorf("at %#x: got %s, want %s", addr, got, want)
 		}
 	}
