@@ -88,6 +88,18 @@ end`)
 	p.waitFor(`$("[data-connection=control]")`)
 }
 
+func TestAPersonWorksThePauseMenu(t *testing.T) {
+	r := newRig(t, rigOptions{}, "pico8")
+	r.bootCode("menu.p8", `menuitem(1,"item",function(b) chosen=b end) function _update() paused=paused or btn(6) end`)
+	p := openPage(t, PlayLink(r.link(), "s1"))
+	p.waitFor(`$(".enlarged[data-driver=you] .picture:not([hidden])")`)
+	p.tap("Enter", "Enter")
+	eventually(t, "Enter pauses", func() bool { return r.holds("paused==true") })
+	p.tap("ArrowDown", "ArrowDown")
+	p.tap("x", "KeyX")
+	eventually(t, "the item is chosen", func() bool { return r.holds("chosen==112") })
+}
+
 func TestAPersonUsesALiveApp(t *testing.T) {
 	r := newRig(t, rigOptions{}, "okinawa")
 	r.call("okinawa_connect", args{"url": "demo"})

@@ -65,8 +65,8 @@ func sizeBudgets(tokens, characters int) []Budget {
 	size := func(name string, used, limit int) Budget {
 		b := Budget{Name: name, Used: float64(used), Limit: float64(limit)}
 		if used > limit {
-			b.Refusal = fmt.Sprintf("program too large: %d / %d %s. At %d %[3]s over the limit of %[2]d, PICO-8 will not start this cart",
-				used, limit, name, used-limit)
+			b.Refusal = fmt.Sprintf("%d %s over the limit of %d: PICO-8 will not start this cart (program too large, %d / %[3]d %[2]s)",
+				used-limit, name, limit, used)
 		}
 		return b
 	}

@@ -22,6 +22,9 @@ func (c *Console) shareOfFrame(cycles int) fixed.Num {
 // CPU returns the share of its time that the last frame would have taken on PICO-8.
 func (c *Console) CPU() fixed.Num {
 	total, _ := c.vm.Cycles()
+	if c.loop.isTimed { // the frame ended because its time was up
+		return min(c.shareOfFrame(total), fixed.One)
+	}
 	return c.shareOfFrame(total)
 }
 

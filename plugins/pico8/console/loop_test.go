@@ -3,6 +3,8 @@ package console
 import (
 	"strings"
 	"testing"
+
+	"github.com/playhead-dev/playhead/plugins/pico8/lua/fixed"
 )
 
 func press(c *Console, buttons ...string) {
@@ -25,6 +27,7 @@ func TestLoopsWithoutFlip(t *testing.T) {
 	stepEmpty(c, 60)
 	ended, _ := bootCode(t, `cls() print("done",50,60,7)`)
 	want(t, "state", c.State(), Ready)
+	want(t, "load", c.CPU(), fixed.One)
 	want(t, "held picture", checksum(c), checksum(ended))
 	want(t, "warnings", output.warnings, []string{"noflip_hold.p8:6 loops without flip(), so frames end by the clock there"})
 

@@ -146,24 +146,26 @@ func (c *Console) askForMenu(lua.Args) lua.Value {
 // workMenu gives a step's input to the open menu, and reports whether Lua is to run in that step.
 func (c *Console) workMenu(input Input) (runs bool) {
 	m := &c.menu
+	c.catchUp()
+	c.vm.RestartCycles()
 	c.input.take(input)
 	c.input.ignored = c.input.held
 	pressed, entries := c.input.fresh, c.entries()
 	m.cursor = min(m.cursor, len(entries)-1)
-	switch {
-	case pressed&chooseButtons != 0:
-		entries[m.cursor].choose(chooseButtons)
-	case pressed&sideButtons != 0:
-		entries[m.cursor].choose(pressed & sideButtons)
-	case pressed&upButton != 0:
+	// A person's quick presses can fall in one frame, so the cursor moves first.
+	if pressed&upButton != 0 {
 		m.cursor = (m.cursor + len(entries) - 1) % len(entries)
-	case pressed&downButton != 0:
+	} else if pressed&downButton != 0 {
 		m.cursor = (m.cursor + 1) % len(entries)
+	}
+	if pressed&chooseButtons != 0 {
+		entries[m.cursor].choose(chooseButtons)
+	} else if pressed&sideButtons != 0 {
+		entries[m.cursor].choose(pressed & sideButtons)
 	}
 	if m.isOpen {
 		return false
 	}
-	c.catchUp()
 	if m.hasRun {
 		c.callChosen()
 	}
