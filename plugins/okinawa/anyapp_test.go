@@ -122,17 +122,18 @@ func (c *checker) untilMoving() {
 	eventually(c.t, c.key+" moves the camera", func() bool { return c.pose() != still })
 }
 
-// untilStill returns the end of the first frame in which nothing moved any more.
-func (c *checker) untilStill() time.Time {
-	last, since := c.pose(), time.Time{}
-	for since.IsZero() || time.Since(since) < 500*time.Millisecond {
+// untilStill returns the ends of the last frame that moved, and of the one after. The app read the key
+// as up between them: near the first if it spends its frames drawing, near the second if waiting.
+func (c *checker) untilStill() (moved, still time.Time) {
+	last := c.pose()
+	for moved = time.Now(); still.IsZero() || time.Since(still) < 500*time.Millisecond; {
 		if now := c.pose(); now != last {
-			last, since = now, time.Time{}
-		} else if since.IsZero() {
-			since = time.Now()
+			last, moved, still = now, time.Now(), time.Time{}
+		} else if still.IsZero() {
+			still = time.Now()
 		}
 	}
-	return since
+	return moved, still
 }
 
 // whileStalled runs work within the stall.
@@ -162,7 +163,8 @@ func checkQuirks(c *checker) {
 	go func() { _, _ = c.askDirectly("press_key", c.press(1500)) }()
 	c.untilMoving()
 	_, _ = c.askDirectly("press_key", c.press(1))
-	equal(c.t, "a second press leaves the first to run its course", c.untilStill().Sub(began) >= 1500*time.Millisecond, true)
+	_, still := c.untilStill()
+	equal(c.t, "a second press leaves the first to run its course", still.Sub(began) >= 1500*time.Millisecond, true)
 
 	before = c.pose()
 	c.whileStalled(func() {
@@ -215,7 +217,7 @@ func checkTaps(c *checker, taps, least int) {
 }
 
 func checkCancelledPress(c *checker, presses int, limit time.Duration) {
-	var longest time.Duration
+	var lastMoved, firstStill time.Duration
 	for i := range presses {
 		ctx, cancel := context.WithCancel(c.t.Context())
 		go c.try(ctx, "press_key", c.press(5000))
@@ -223,9 +225,11 @@ func checkCancelledPress(c *checker, presses int, limit time.Duration) {
 		time.Sleep(time.Duration(300+11*i) * time.Millisecond) // at each point of a slow frame
 		cancel()
 		cancelled := time.Now()
-		longest = max(longest, c.untilStill().Sub(cancelled))
+		moved, still := c.untilStill()
+		lastMoved, firstStill = max(lastMoved, moved.Sub(cancelled)), max(firstStill, still.Sub(cancelled))
 	}
-	if c.t.Logf("the slowest of %d ended in %d ms", presses, longest.Milliseconds()); longest > limit {
+	c.t.Logf("at worst in %d, the last frame that moved ended after %d ms, and the next after %d ms", presses, lastMoved.Milliseconds(), firstStill.Milliseconds())
+	if lastMoved > limit {
 		c.t.Fail()
 	}
 }
