@@ -53,6 +53,7 @@ linters:
             - github.com/playhead-dev/playhead/sdk$
             - github.com/playhead-dev/playhead/sdk/tool
             - github.com/playhead-dev/playhead/sdk/pluginpb
+            - github.com/playhead-dev/playhead/sdk/child
             - github.com/playhead-dev/playhead/host
             - github.com/playhead-dev/playhead/internal/hostname
           deny:
@@ -170,9 +171,10 @@ linters:
             - github.com/playhead-dev/playhead/plugins/pico8/console
             - github.com/playhead-dev/playhead/plugins/pico8/lua
             - github.com/playhead-dev/playhead/plugins/pico8/official
+            - github.com/playhead-dev/playhead/sdk/child
           deny:
             - pkg: github.com/playhead-dev/playhead
-              desc: the official engine imports only cart, lua and console
+              desc: the official engine imports only cart, lua, console and sdk/child
         okinawa:
           list-mode: lax
           files:

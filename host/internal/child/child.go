@@ -5,19 +5,17 @@ import (
 	"fmt"
 	"io"
 	"os/exec"
-	"runtime"
 	"strconv"
 	"strings"
 	"time"
-)
 
-// outputDelay bounds the wait for the last output of a process that has
-// exited, as a grandchild may hold the pipes open.
-const outputDelay = 200 * time.Millisecond
+	"github.com/playhead-dev/playhead/sdk/child"
+)
 
 // Process is a go-plugin runner.Runner.
 type Process struct {
 	cmd       *exec.Cmd
+	process   *child.Process // nil until it has started
 	input     io.Closer
 	handshake *io.PipeReader
 	stdout    *firstLine
@@ -35,8 +33,7 @@ func New(cmd *exec.Cmd, log io.Writer) *Process {
 		cmd: cmd, handshake: reader, exited: make(chan struct{}),
 		stdout: &firstLine{line: writer, rest: log}, stderr: &lastWords{log: log},
 	}
-	cmd.Stdout, cmd.Stderr, cmd.WaitDelay = p.stdout, p.stderr, outputDelay
-	cmd.SysProcAttr = attributes()
+	cmd.Stdout, cmd.Stderr = p.stdout, p.stderr
 	p.killed, p.kill = context.WithCancel(context.Background())
 	return p
 }
@@ -46,28 +43,16 @@ func (p *Process) Start(context.Context) (err error) {
 	if p.input, err = p.cmd.StdinPipe(); err != nil {
 		return err
 	}
-	started := make(chan error)
-	go p.run(started)
-	return <-started
-}
-
-func (p *Process) run(started chan<- error) {
-	// Linux signals the child when the thread that started it ends, not the
-	// process, so that thread is held for as long as the child lives.
-	runtime.LockOSThread()
-	defer runtime.UnlockOSThread()
-	defer close(p.exited)
-	defer p.stdout.line.Close()
-
-	if err := p.cmd.Start(); err != nil {
-		started <- err
-		return
-	}
-	endDescendants := confine(p.cmd.Process)
-	defer context.AfterFunc(p.killed, func() { _ = p.cmd.Process.Kill() })()
-	started <- nil
-	_ = p.cmd.Wait() // Obituary reads the state
-	endDescendants()
+	p.process, err = child.Start(p.cmd)
+	go func() {
+		if p.process != nil {
+			defer context.AfterFunc(p.killed, p.process.Kill)()
+			p.process.Wait()
+		}
+		_ = p.stdout.line.Close()
+		close(p.exited)
+	}()
+	return err
 }
 
 // Exited is closed when the process has ended.
@@ -76,15 +61,9 @@ func (p *Process) Exited() <-chan struct{} { return p.exited }
 // Stop ends the process's input, which asks it to exit, and kills it if it has
 // not done so in time. It returns when the process has ended.
 func (p *Process) Stop(patience time.Duration) {
-	if p.cmd.Process == nil {
-		return
-	}
-	_ = p.input.Close()
-	wake(p.cmd.Process)
-	select {
-	case <-p.exited:
-	case <-time.After(patience):
-		p.kill()
+	if p.process != nil {
+		_ = p.input.Close()
+		p.process.Stop(patience)
 		<-p.exited
 	}
 }
@@ -107,7 +86,7 @@ func (p *Process) Obituary() string {
 func (p *Process) Greeting() string { return strings.TrimSpace(string(p.stdout.text)) }
 
 // CPUTime is a count that grows while the process works, if the system has one.
-func (p *Process) CPUTime() (ticks uint64, ok bool) { return cpuTime(p.cmd.Process.Pid) }
+func (p *Process) CPUTime() (ticks uint64, ok bool) { return p.process.CPUTime() }
 
 // Kill kills the process, now or once it has started, without waiting for it.
 func (p *Process) Kill(context.Context) error {

@@ -248,7 +248,7 @@ func (g *Game) stopProcess() (exit, stderr string) {
 	g.alarm.cancel()
 	g.process = nil
 	exit = p.stop()
-	return exit, string(p.stderr)
+	return exit, p.stderr.String()
 }
 
 // alarm kills a process that takes too long.

@@ -251,7 +251,7 @@ func TestTheUsersFilesAreUntouched(t *testing.T) {
 	privateTemp(t)
 	t.Setenv("HOME", home)
 	g := start(t, configFor(path, &transcript{}))
-	if args := g.process.cmd.Args; g.State() != console.Ended || args[slices.Index(args, "-home")+1] != g.process.dir {
+	if args := g.process.cmd.Args; g.State() != console.Ended || args[slices.Index(args, "-home")+1] != g.process.folder.Path {
 		t.Errorf("%q gave the error %v", args, g.Failure())
 	}
 	g.Close()

@@ -68,7 +68,7 @@ func TestABinaryThatDiesBetweenFrames(t *testing.T) {
 	config := configFor(writeCart(t, "function _draw() end"), &transcript{})
 	privateTemp(t)
 	g := start(t, config)
-	killTree(g.process.cmd.Process)
+	g.process.Kill()
 	if g.Step(console.Input{}); g.Failure() == nil || g.Failure().Message != "PICO-8 exited (signal: killed)" {
 		t.Errorf("the error is %v", g.Failure())
 	}

@@ -8,12 +8,17 @@ import (
 	"golang.org/x/sys/windows"
 )
 
-func attributes() *syscall.SysProcAttr {
-	return &syscall.SysProcAttr{CreationFlags: windows.CREATE_NEW_PROCESS_GROUP}
+// attributes keeps those that were given, such as handles to inherit.
+func attributes(given *syscall.SysProcAttr) *syscall.SysProcAttr {
+	if given == nil {
+		given = &syscall.SysProcAttr{}
+	}
+	given.CreationFlags |= windows.CREATE_NEW_PROCESS_GROUP
+	return given
 }
 
 // confine puts the child in a job that ends when its handle closes, as it does
-// when the host dies. Should that fail, the child still exits with its input.
+// when this process dies. Should that fail, only the child itself can be ended.
 func confine(process *os.Process) (endDescendants func()) {
 	job, err := windows.CreateJobObject(nil, nil)
 	if err != nil {

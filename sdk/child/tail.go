@@ -1,0 +1,26 @@
+package child
+
+import "sync"
+
+// tailSize is how many bytes a [Tail] keeps.
+const tailSize = 4 << 10
+
+// Tail keeps the end of a process's output, to explain its exit. It is safe for concurrent use.
+type Tail struct {
+	mu   sync.Mutex
+	last []byte
+}
+
+func (t *Tail) Write(data []byte) (int, error) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.last = append(t.last, data...)
+	t.last = t.last[max(len(t.last)-tailSize, 0):]
+	return len(data), nil
+}
+
+func (t *Tail) String() string {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return string(t.last)
+}
