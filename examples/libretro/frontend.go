@@ -171,9 +171,9 @@ func (f *frontend) environment(command uint32, data unsafe.Pointer) bool {
 	case setMemoryMaps:
 		f.memory = readMemoryMap(data)
 	case getSystemDirectory:
-		*(**byte)(data) = f.lend(cmp.Or(os.Getenv(systemVariable), os.DevNull))
+		give((**byte)(data), f.lend(cmp.Or(os.Getenv(systemVariable), os.DevNull)))
 	case getSaveDirectory:
-		*(**byte)(data) = f.lend(f.saves)
+		give((**byte)(data), f.lend(f.saves))
 	case setPixelFormat:
 		if *(*pixelFormat)(data) > rgb565 {
 			return false
@@ -194,8 +194,9 @@ func (f *frontend) environment(command uint32, data unsafe.Pointer) bool {
 		}
 	case getVariable:
 		v := (*variable)(data)
-		v.value = f.settings[unix.BytePtrToString(v.key)]
-		return v.value != nil
+		value := f.settings[unix.BytePtrToString(v.key)]
+		give(&v.value, value)
+		return value != nil
 	default:
 		return false
 	}
@@ -208,6 +209,9 @@ func (f *frontend) lend(text string) *byte {
 	f.lent = append(f.lent, first)
 	return first
 }
+
+// give sets one of the core's pointers. Set as a pointer, the collector would follow the rubbish that it held.
+func give(to **byte, text *byte) { *(*uintptr)(unsafe.Pointer(to)) = uintptr(unsafe.Pointer(text)) }
 
 // next returns what follows an item of a C array.
 func next[T any](item *T) *T { return &unsafe.Slice(item, 2)[1] }

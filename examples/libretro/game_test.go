@@ -9,6 +9,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"runtime/debug"
 	"strings"
 	"testing"
 
@@ -82,6 +83,7 @@ func TestTurboButtonsAreLeftOut(t *testing.T) {
 
 func TestAClosedGameLeavesNothing(t *testing.T) {
 	needPong(t)
+	defer debug.SetGCPercent(debug.SetGCPercent(1)) // to trip over any stale pointer of C's
 	temp := t.TempDir()
 	t.Setenv("TMPDIR", temp)
 	rom, _ := os.ReadFile(pong)
