@@ -103,6 +103,7 @@ linters:
           files:
             - "${config-path}/sdk/lockstep/**"
             - "${config-path}/sdk/sdktest/**"
+            - "${config-path}/sdk/bridge/**"
             - "!$test"
           allow:
             - github.com/playhead-dev/playhead/sdk

@@ -1,0 +1,98 @@
+package bridge
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/playhead-dev/playhead/sdk/game"
+)
+
+// gather adds what came of a boot or an edit to a result.
+func (r *Runner) gather(ran *game.Ran, answer *outcome, probe game.Probe) error {
+	return r.gatherFrom(0, ran, answer, probe)
+}
+
+// gatherFrom is gather for a leg that began after some frames.
+func (r *Runner) gatherFrom(from int, ran *game.Ran, answer *outcome, probe game.Probe) error {
+	if err := r.noteStatus(answer); err != nil {
+		return err
+	}
+	ran.Status = r.status
+	ran.RepeatedErrors += answer.RepeatedErrors
+	for _, returned := range answer.Returned {
+		ran.Values = append(ran.Values, compact(returned))
+	}
+	for _, d := range answer.Digests {
+		ran.Digests = append(ran.Digests, game.Digest{Frame: from + d.Frame, Sum: uint32(d.Sum)})
+	}
+	for _, s := range answer.Samples {
+		ran.Samples = append(ran.Samples, game.Sampled{Frame: from + s.Frame, Values: valuesOf(s.Values)})
+	}
+	for _, line := range answer.Reached {
+		ran.Reached = append(ran.Reached, r.source.fill(line))
+	}
+	if probe.Writes != nil {
+		for _, w := range answer.Writes {
+			w.Frame, w.Line, w.Old, w.New, w.Stack = from+w.Frame, r.source.fill(w.Line), compact(w.Old), compact(w.New), listOf(w.Stack)
+			ran.Writes = append(ran.Writes, w)
+		}
+		ran.Writes = ran.Writes[max(len(ran.Writes)-probe.Writes.Limit, 0):]
+	}
+	if probe.Profile {
+		r.addCosts(ran, answer)
+	}
+	return nil
+}
+
+// listOf makes sure that a list encodes as one.
+func listOf(lines []string) []string { return append([]string{}, lines...) }
+
+func (r *Runner) noteStatus(answer *outcome) error {
+	status := game.Status{State: cmp.Or(answer.State, game.Ready), FPS: cmp.Or(int(math.Round(answer.FPS)), r.status.FPS), Details: r.details}
+	switch failure := answer.Error; {
+	case failure != nil:
+		e := failure.Error
+		e.Source, e.Stack, e.Unbuilt = r.source.fill(game.Line{File: e.File, Line: e.Line, Source: e.Source}).Source, listOf(e.Stack), failure.IsUnbuilt
+		status.State, status.Error, status.CarriesOn = game.Failed, &e, failure.CarriesOn
+	case status.State == game.Break:
+		status.Pause = compact(answer.Pause)
+	case status.State != game.Ready && status.State != game.Ended:
+		return fmt.Errorf(`%s answered with "state":%.40q; give "ended" or "break", or an "error" with a "message"`, r.program.Name, answer.State)
+	}
+	r.status = status
+	return nil
+}
+
+// addCosts sums those of a batch's legs.
+func (r *Runner) addCosts(ran *game.Ran, answer *outcome) {
+	ran.FrameCosts = append(ran.FrameCosts, answer.FrameCosts...)
+	costs := &ran.Costs
+	for _, f := range answer.Functions {
+		line := r.source.fill(f.Line)
+		i := slices.IndexFunc(costs.Functions, func(known game.FunctionCost) bool { return known.Line == line && known.Name == f.Name })
+		if i < 0 {
+			i, costs.Functions = len(costs.Functions), append(costs.Functions, game.FunctionCost{Name: f.Name, Line: line})
+		}
+		sum := &costs.Functions[i]
+		sum.Calls, sum.Self, sum.Total = sum.Calls+f.Calls, sum.Self+f.Self, sum.Total+f.Total
+	}
+	for _, l := range answer.Lines {
+		costs.Lines = append(costs.Lines, game.LineCost{Line: r.source.fill(l.Line), Runs: l.Runs, Cost: l.Cost})
+	}
+	slices.SortStableFunc(costs.Lines, func(a, b game.LineCost) int { return compareLines(a.Line, b.Line) })
+	summed := costs.Lines[:0]
+	for _, l := range costs.Lines {
+		if last := len(summed) - 1; last >= 0 && summed[last].Line == l.Line {
+			summed[last].Runs, summed[last].Cost = summed[last].Runs+l.Runs, summed[last].Cost+l.Cost
+		} else {
+			summed = append(summed, l)
+		}
+	}
+	costs.Lines = summed
+}
+
+func compareLines(a, b game.Line) int {
+	return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line))
+}

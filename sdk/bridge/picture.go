@@ -1,0 +1,103 @@
+package bridge
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"image"
+	"image/draw"
+	"image/png"
+	"strings"
+)
+
+// longestSide bounds a picture.
+const longestSide = 8192
+
+// picture is the last one that came, which is good until the game next changes.
+type picture struct {
+	pixels *image.RGBA
+	isGood bool
+}
+
+type pictureAnswer struct {
+	Width     int    `json:"width"`
+	Height    int    `json:"height"`
+	Format    string `json:"format"`
+	IsFlipped bool   `json:"flipped"`
+}
+
+// Picture implements [game.Runner].
+func (r *Runner) Picture(ctx context.Context) (image.Image, error) {
+	if !r.picture.isGood {
+		pixels, err := r.askPicture(ctx, nil, r.picture.pixels)
+		if err != nil {
+			return nil, err
+		}
+		r.picture = picture{pixels, true}
+	}
+	return r.picture.pixels, nil
+}
+
+// View asks for a picture with more arguments, which encode as an object.
+func (r *Runner) View(ctx context.Context, args any) (image.Image, error) {
+	return r.askPicture(ctx, args, nil)
+}
+
+// askPicture may use the memory of old, unless that is nil.
+func (r *Runner) askPicture(ctx context.Context, args any, old *image.RGBA) (*image.RGBA, error) {
+	var answer pictureAnswer
+	if err := r.Call(ctx, "picture", args, &answer); err != nil {
+		return nil, err
+	}
+	pixels, err := answer.unpack(r.data, old)
+	if err != nil {
+		return nil, fmt.Errorf("%s's picture %w", r.program.Name, err)
+	}
+	return pixels, nil
+}
+
+func (a *pictureAnswer) unpack(data []byte, old *image.RGBA) (*image.RGBA, error) {
+	if a.Format == "png" {
+		return unpackPNG(data)
+	}
+	depth := map[string]int{"rgb": 3, "rgba": 4, "bgra": 4}[a.Format]
+	switch {
+	case depth == 0:
+		return nil, fmt.Errorf(`has the "format" %.40q; give rgb, rgba, bgra or png`, a.Format)
+	case min(a.Width, a.Height) < 1 || max(a.Width, a.Height) > longestSide:
+		return nil, fmt.Errorf(`is %dx%d; give a "width" and a "height" from 1 to %d`, a.Width, a.Height, longestSide)
+	case len(data) != a.Width*a.Height*depth:
+		return nil, fmt.Errorf(`has %d "bytes", and %dx%d in %s is %d`, len(data), a.Width, a.Height, a.Format, a.Width*a.Height*depth)
+	}
+	pixels := old
+	if bounds := image.Rect(0, 0, a.Width, a.Height); old == nil || old.Rect != bounds {
+		pixels = image.NewRGBA(bounds)
+	}
+	red := strings.IndexByte(a.Format, 'r')
+	for y := range a.Height {
+		from := y
+		if a.IsFlipped {
+			from = a.Height - 1 - y
+		}
+		in, out := data[from*a.Width*depth:], pixels.Pix[y*pixels.Stride:]
+		for x := range a.Width {
+			p := (*[3]byte)(in[x*depth:])
+			*(*[4]byte)(out[4*x:]) = [4]byte{p[red], p[1], p[2-red], 0xff}
+		}
+	}
+	return pixels, nil
+}
+
+func unpackPNG(data []byte) (*image.RGBA, error) {
+	if size, err := png.DecodeConfig(bytes.NewReader(data)); err == nil && max(size.Width, size.Height) > longestSide {
+		return nil, fmt.Errorf("is %dx%d, and the longest side is %d", size.Width, size.Height, longestSide)
+	}
+	decoded, err := png.Decode(bytes.NewReader(data))
+	if err != nil {
+		return nil, fmt.Errorf("is no PNG: %w", err)
+	}
+	pixels := image.NewRGBA(decoded.Bounds())
+	draw.Draw(pixels, pixels.Rect, image.Black, image.Point{}, draw.Src)
+	draw.Draw(pixels, pixels.Rect, decoded, image.Point{}, draw.Over)
+	return pixels, nil
+}
