@@ -54,6 +54,9 @@ linters:
             - github.com/playhead-dev/playhead/sdk/tool
             - github.com/playhead-dev/playhead/sdk/pluginpb
             - github.com/playhead-dev/playhead/sdk/child
+            - github.com/playhead-dev/playhead/sdk/verbs
+            - github.com/playhead-dev/playhead/sdk/game
+            - github.com/playhead-dev/playhead/sdk/lockstep/replay
             - github.com/playhead-dev/playhead/host
             - github.com/playhead-dev/playhead/internal/hostname
           deny:
@@ -98,6 +101,125 @@ linters:
           deny:
             - pkg: github.com/playhead-dev/playhead
               desc: the SDK imports only sdk/tool and its protocol
+        game:
+          list-mode: lax
+          files:
+            - "${config-path}/sdk/game/**"
+            - "!$test"
+          allow:
+            - github.com/playhead-dev/playhead/sdk/tool
+          deny:
+            - pkg: github.com/playhead-dev/playhead
+              desc: what an engine implements knows nothing of what runs it
+        verbs:
+          list-mode: lax
+          files:
+            - "${config-path}/sdk/verbs/**"
+            - "!$test"
+          allow:
+            - github.com/playhead-dev/playhead/sdk/tool
+            - github.com/playhead-dev/playhead/sdk/game
+            - github.com/playhead-dev/playhead/sdk/pluginpb
+          deny:
+            - pkg: github.com/playhead-dev/playhead
+              desc: the host lists these, and must not need lockstep for it
+        picture:
+          list-mode: lax
+          files:
+            - "${config-path}/sdk/lockstep/internal/picture/**"
+            - "!$test"
+          allow:
+            - github.com/playhead-dev/playhead/sdk/tool
+            - github.com/playhead-dev/playhead/sdk/game
+          deny:
+            - pkg: github.com/playhead-dev/playhead
+              desc: each part of lockstep imports only those below it
+        timeline:
+          list-mode: lax
+          files:
+            - "${config-path}/sdk/lockstep/internal/timeline/**"
+            - "!$test"
+          allow:
+            - github.com/playhead-dev/playhead/sdk/tool
+            - github.com/playhead-dev/playhead/sdk/game
+          deny:
+            - pkg: github.com/playhead-dev/playhead
+              desc: each part of lockstep imports only those below it
+        run:
+          list-mode: lax
+          files:
+            - "${config-path}/sdk/lockstep/internal/run/**"
+            - "!$test"
+          allow:
+            - github.com/playhead-dev/playhead/sdk/tool
+            - github.com/playhead-dev/playhead/sdk/game
+            - github.com/playhead-dev/playhead/sdk/lockstep/internal/timeline
+          deny:
+            - pkg: github.com/playhead-dev/playhead
+              desc: each part of lockstep imports only those below it
+        inquiry:
+          list-mode: lax
+          files:
+            - "${config-path}/sdk/lockstep/internal/inquiry/**"
+            - "!$test"
+          allow:
+            - github.com/playhead-dev/playhead/sdk/tool
+            - github.com/playhead-dev/playhead/sdk/game
+            - github.com/playhead-dev/playhead/sdk/lockstep/internal/picture
+            - github.com/playhead-dev/playhead/sdk/lockstep/internal/timeline
+            - github.com/playhead-dev/playhead/sdk/lockstep/internal/run
+          deny:
+            - pkg: github.com/playhead-dev/playhead
+              desc: each part of lockstep imports only those below it
+        playback:
+          list-mode: lax
+          files:
+            - "${config-path}/sdk/lockstep/internal/playback/**"
+            - "!$test"
+          allow:
+            - github.com/playhead-dev/playhead/sdk/tool
+            - github.com/playhead-dev/playhead/sdk/game
+            - github.com/playhead-dev/playhead/sdk/lockstep/internal/picture
+            - github.com/playhead-dev/playhead/sdk/lockstep/internal/timeline
+            - github.com/playhead-dev/playhead/sdk/lockstep/internal/run
+            - github.com/playhead-dev/playhead/sdk/lockstep/internal/inquiry
+            - github.com/playhead-dev/playhead/sdk/lockstep/replay
+          deny:
+            - pkg: github.com/playhead-dev/playhead
+              desc: each part of lockstep imports only those below it
+        session:
+          list-mode: lax
+          files:
+            - "${config-path}/sdk/lockstep/internal/session/**"
+            - "!$test"
+          allow:
+            - github.com/playhead-dev/playhead/sdk/tool
+            - github.com/playhead-dev/playhead/sdk/game
+            - github.com/playhead-dev/playhead/sdk/lockstep/internal/picture
+            - github.com/playhead-dev/playhead/sdk/lockstep/internal/timeline
+            - github.com/playhead-dev/playhead/sdk/lockstep/internal/run
+            - github.com/playhead-dev/playhead/sdk$
+            - github.com/playhead-dev/playhead/sdk/verbs
+          deny:
+            - pkg: github.com/playhead-dev/playhead
+              desc: each part of lockstep imports only those below it
+        search:
+          list-mode: lax
+          files:
+            - "${config-path}/sdk/lockstep/internal/search/**"
+            - "!$test"
+          allow:
+            - github.com/playhead-dev/playhead/sdk/tool
+            - github.com/playhead-dev/playhead/sdk/game
+            - github.com/playhead-dev/playhead/sdk/lockstep/internal/picture
+            - github.com/playhead-dev/playhead/sdk/lockstep/internal/timeline
+            - github.com/playhead-dev/playhead/sdk/lockstep/internal/run
+            - github.com/playhead-dev/playhead/sdk/lockstep/internal/inquiry
+            - github.com/playhead-dev/playhead/sdk/verbs
+            - github.com/playhead-dev/playhead/sdk/lockstep/explore
+          deny:
+            - pkg: github.com/playhead-dev/playhead
+              desc: each part of lockstep imports only those below it
         sdk-extensions:
           list-mode: lax
           files:

@@ -30,8 +30,6 @@ type backend struct {
 	restarts int
 	failure  string    // the latest
 	retryAt  time.Time // while it is down
-	// openings holds the last place in each client's line.
-	openings map[string]*opening
 }
 
 // startAll returns when each backend runs or has failed. No tool is served until then, so one that

@@ -9,13 +9,17 @@ import (
 
 	"github.com/playhead-dev/playhead/sdk/pluginpb"
 	"github.com/playhead-dev/playhead/sdk/tool"
+	"github.com/playhead-dev/playhead/sdk/verbs"
 )
 
 // invocation is a call of a tool or an action, before it is routed.
 type invocation struct {
-	name       string // as the plugin knows it
-	label      string // as the caller does
-	action     bool
+	name   string // as the plugin knows it
+	label  string // as the caller does
+	action bool
+	// backend is nil for one of the game_* tools, which verb then is.
+	backend    *backend
+	verb       *verbs.Declared
 	arguments  []byte
 	client     string
 	root       string
@@ -25,7 +29,20 @@ type invocation struct {
 	onProgress func(*pluginpb.Progress)
 }
 
-// invoke takes an invocation to the plugin. Every failure becomes a result.
+// reaches reports whether the invocation could be for a backend.
+func (in *invocation) reaches(b *backend) bool {
+	return in.backend == b || in.verb != nil && b.servesVerbs()
+}
+
+// invoke takes an invocation to its plugin.
+func (h *Host) invoke(ctx context.Context, in *invocation) *tool.Result {
+	if in.verb != nil {
+		return h.invokeVerb(ctx, in)
+	}
+	return in.backend.invoke(ctx, in)
+}
+
+// invoke takes an invocation to this backend's plugin. Every failure becomes a result.
 func (b *backend) invoke(ctx context.Context, in *invocation) *tool.Result {
 	for {
 		p, sessionID, err := b.route(ctx, in)
@@ -35,7 +52,7 @@ func (b *backend) invoke(ctx context.Context, in *invocation) *tool.Result {
 		left := b.host.config.limits.work - time.Since(in.began)
 		result, err := p.run(ctx, in, &pluginpb.Request{
 			Name: in.name, Arguments: in.arguments, Client: in.client, Root: in.root,
-			SessionId: sessionID, TimeMs: uint32(max(1, left.Milliseconds())),
+			SessionId: sessionID, TimeMs: uint32(max(1, left.Milliseconds())), Verb: in.verb != nil,
 		})
 		if errors.Is(err, errNotSent) {
 			continue
@@ -67,13 +84,13 @@ func (b *backend) route(ctx context.Context, in *invocation) (p *process, sessio
 			return b.retryAt.After(deadline)
 		}
 		sessionID, err = in.sessionID, nil
-		s := b.sessionFor(in)
+		s := h.sessionFor(in)
 		if s == nil {
 			return true
 		}
 		sessionID, s.used = s.id, h.config.Clock.Now()
 		if s.end != "" {
-			err = b.reportEnded(s)
+			err = h.reportEnded(in, s)
 			return true
 		}
 		if s.process != p {

@@ -27,6 +27,10 @@ type client struct {
 	heard time.Time
 	left  bool
 
+	// families are whose tools it was first shown.
+	listing  sync.Once
+	families []string
+
 	rootMu    sync.Mutex
 	root      string    // empty if it has none
 	rootUntil time.Time // when to ask again

@@ -1,7 +1,6 @@
 package host
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -81,11 +80,18 @@ func (h *Host) Offering(action string) (backendNames []string) {
 
 // Act runs one of a backend's actions, on a session unless sessionID is empty.
 func (h *Host) Act(ctx context.Context, backendName, sessionID, action string, arguments json.RawMessage) *tool.Result {
+	return h.ActWithProgress(ctx, backendName, sessionID, action, arguments, nil)
+}
+
+// ActWithProgress is [Host.Act] that passes on the action's reports, unless onProgress is nil.
+func (h *Host) ActWithProgress(
+	ctx context.Context, backendName, sessionID, action string, arguments json.RawMessage, onProgress func(*pluginpb.Progress),
+) *tool.Result {
 	for _, b := range h.backends {
 		if b.Name == backendName && b.description != nil {
 			return b.invoke(ctx, &invocation{
-				name: action, label: action, action: true, arguments: arguments, root: cmp.Or(h.config.Root, h.workingDir),
-				onSession: sessionID != "", sessionID: sessionID, began: time.Now(),
+				backend: b, name: action, label: action, action: true, arguments: arguments, root: h.root(),
+				onSession: sessionID != "", sessionID: sessionID, began: time.Now(), onProgress: onProgress,
 			})
 		}
 	}

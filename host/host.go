@@ -34,6 +34,11 @@ type Config struct {
 	// Root is where relative paths start. When empty, that is the client's
 	// first root, else the working folder.
 	Root string
+	// Tools names whose tools are listed: backends, and "game" for the game_* tools. By default those are,
+	// with the tools of each backend that claims no games.
+	Tools []string
+	// Prefer, unless it is nil, may name a backend whose own tools are listed for a root in place of game_*.
+	Prefer func(root string, stepped []Claimant) string
 	// ViewerURL is what playhead_status gives as the viewer's link.
 	ViewerURL string
 	// ViewerChunk is the most frames that a watched session steps between two
@@ -68,6 +73,8 @@ type Host struct {
 	workingDir string
 	log        *slog.Logger
 	backends   []*backend
+	// families holds, by root, a function that says whose tools are listed there.
+	families sync.Map
 
 	ctx     context.Context // ends with Close
 	cancel  context.CancelFunc
@@ -84,6 +91,8 @@ type Host struct {
 	subscribers     map[*subscriber]bool
 	callSubscribers map[*callSubscriber]bool
 	lastCall        int
+	// openings holds the last place in each line of calls that may open a session.
+	openings map[line]*opening
 }
 
 // Start starts the plugins and learns their tools. A plugin that fails is
@@ -109,14 +118,14 @@ func Start(config Config) (*Host, error) {
 	h := &Host{
 		config: config, workingDir: workingDir, log: slog.New(slog.NewTextHandler(config.Log, nil)),
 		changed: make(chan struct{}), sessions: map[string]*session{}, clients: map[string]*client{},
-		subscribers: map[*subscriber]bool{}, callSubscribers: map[*callSubscriber]bool{},
+		subscribers: map[*subscriber]bool{}, callSubscribers: map[*callSubscriber]bool{}, openings: map[line]*opening{},
 	}
 	h.ctx, h.cancel = context.WithCancel(context.Background())
 
 	var usable []*backend
-	taken := map[string]bool{serverName: true}
+	taken := map[string]bool{serverName: true, verbFamily: true}
 	for _, plugin := range config.Plugins {
-		b := &backend{host: h, Plugin: plugin, openings: map[string]*opening{}}
+		b := &backend{host: h, Plugin: plugin}
 		h.backends = append(h.backends, b)
 		switch {
 		case taken[plugin.Name]:
@@ -127,6 +136,10 @@ func Start(config Config) (*Host, error) {
 			taken[plugin.Name] = true
 			usable = append(usable, b)
 		}
+	}
+	if err := h.checkTools(); err != nil {
+		h.cancel()
+		return nil, err
 	}
 	h.startAll(usable)
 	sweeps := config.Clock.NewTicker(sweepInterval)
@@ -139,6 +152,9 @@ func (h *Host) Close() {
 	h.cancel()
 	h.running.Wait()
 }
+
+// root is where relative paths start for a caller that has no root of its own.
+func (h *Host) root() string { return cmp.Or(h.config.Root, h.workingDir) }
 
 // notify wakes everyone in [Host.await]. The caller holds mu.
 func (h *Host) notify() {

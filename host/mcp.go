@@ -3,7 +3,6 @@ package host
 import (
 	"context"
 	"encoding/json"
-	"strings"
 	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -13,10 +12,6 @@ import (
 )
 
 const serverName = "playhead"
-
-const generalInstructions = "Playhead plays and debugs running games. A result is one JSON object, then any pictures. " +
-	"Without session_id a tool uses your newest session; over HTTP without an MCP session, always give it. " +
-	"playhead_status shows the state of each backend, and the link of the viewer, where the user can watch and take over."
 
 // endpoint is the host as one kind of transport serves it.
 type endpoint struct {
@@ -38,7 +33,7 @@ func (h *Host) newEndpoint(remote bool) *endpoint {
 		Capabilities:            &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{}},
 		RootsListChangedHandler: e.forgetRoot,
 	})
-	e.server.AddReceivingMiddleware(e.noteActivity)
+	e.server.AddReceivingMiddleware(e.noteActivity, e.filterTools)
 	for _, t := range h.Tools() {
 		name := serverName + "_" + t.Name
 		e.server.AddTool(listing(name, t.Description, t.Schema(), t.ReadOnly, t.Destructive),
@@ -49,24 +44,18 @@ func (h *Host) newEndpoint(remote bool) *endpoint {
 				return result, nil
 			})
 	}
-	for _, b := range h.backends {
-		for _, t := range b.tools {
+	add := func(b *backend, offers []offer) {
+		for _, t := range offers {
 			e.server.AddTool(t.listing, func(ctx context.Context, request *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
 				return e.callTool(ctx, b, t, request), nil
 			})
 		}
 	}
-	return e
-}
-
-func (h *Host) instructions() string {
-	parts := []string{generalInstructions}
+	add(nil, verbOffers())
 	for _, b := range h.backends {
-		if text := strings.TrimSpace(b.description.GetInstructions()); text != "" {
-			parts = append(parts, text)
-		}
+		add(b, b.tools)
 	}
-	return strings.Join(parts, "\n\n")
+	return e
 }
 
 func (e *endpoint) callTool(ctx context.Context, b *backend, t offer, request *mcp.CallToolRequest) (result *mcp.CallToolResult) {
@@ -81,7 +70,7 @@ func (e *endpoint) callTool(ctx context.Context, b *backend, t offer, request *m
 	defer context.AfterFunc(e.requests.contextOf(request), cancel)()
 
 	in := &invocation{
-		name: t.name, label: t.listing.Name, arguments: request.Params.Arguments, onSession: t.onSession, began: time.Now(),
+		backend: b, verb: t.verb, name: t.name, label: t.listing.Name, arguments: request.Params.Arguments, onSession: t.onSession, began: time.Now(),
 	}
 	c := e.clientOf(request.Session)
 	if c != nil {
@@ -92,7 +81,7 @@ func (e *endpoint) callTool(ctx context.Context, b *backend, t offer, request *m
 	}
 	var opened string
 	mayOpen := !t.onSession && !t.listing.Annotations.ReadOnlyHint
-	turn := b.takeTurn(in, mayOpen)
+	turn := e.takeTurn(in, mayOpen)
 	defer func() { turn.end(opened) }()
 	e.admitted()
 
@@ -112,7 +101,7 @@ func (e *endpoint) callTool(ctx context.Context, b *backend, t offer, request *m
 			})
 		}
 	}
-	answer := b.invoke(ctx, in)
+	answer := e.invoke(ctx, in)
 	if mayOpen {
 		opened = namedSession([]byte(answer.Text))
 	}
@@ -120,15 +109,15 @@ func (e *endpoint) callTool(ctx context.Context, b *backend, t offer, request *m
 }
 
 // namedSession is the session_id argument. Bad arguments are the plugin's to refuse.
-func namedSession(arguments []byte) string {
-	var named struct {
-		ID json.RawMessage `json:"session_id"`
+func namedSession(arguments []byte) string { return stringArgument(arguments, "session_id") }
+
+// stringArgument takes any other value for its text, as a tool takes a number.
+func stringArgument(arguments []byte, name string) (value string) {
+	var named map[string]json.RawMessage
+	if json.Unmarshal(arguments, &named) == nil && json.Unmarshal(named[name], &value) != nil {
+		return string(named[name])
 	}
-	var id string
-	if json.Unmarshal(arguments, &named) == nil && json.Unmarshal(named.ID, &id) != nil {
-		return string(named.ID)
-	}
-	return id
+	return value
 }
 
 func toMCP(result *tool.Result) *mcp.CallToolResult {

@@ -8,6 +8,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/playhead-dev/playhead/sdk/pluginpb"
+	"github.com/playhead-dev/playhead/sdk/verbs"
 )
 
 // offer is a plugin's tool as clients see it.
@@ -15,6 +16,8 @@ type offer struct {
 	listing   *mcp.Tool
 	name      string // without the prefix
 	onSession bool
+	// verb is set for one of the game_* tools.
+	verb *verbs.Declared
 }
 
 // offers checks a plugin's tools. An error completes "the NAME plugin ...".

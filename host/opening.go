@@ -6,8 +6,8 @@ import "cmp"
 // sent after them that may be meant for it. Without the line, a step sent together with its boot
 // would reach the session before.
 type opening struct {
-	backend *backend
-	client  string
+	host *Host
+	line line
 	// lastOlder is the number of the last session from before the line formed.
 	lastOlder int
 	// done is closed when this call and all those ahead have left the line.
@@ -16,23 +16,34 @@ type opening struct {
 	opened string
 }
 
-// joinOpenings returns a place behind ahead, which may be nil. The caller holds host.mu.
-func (b *backend) joinOpenings(client string, ahead *opening) *opening {
-	o := &opening{backend: b, client: client, lastOlder: b.host.lastSession, done: make(chan struct{})}
+// line names one client's calls on the sessions that one family of tools can reach.
+type line struct{ client, family string }
+
+// lineOf puts all stepped backends in one, since a session that any of them opens is there for game_*.
+func lineOf(in *invocation) line {
+	if in.backend == nil || in.backend.servesVerbs() {
+		return line{in.client, verbFamily}
+	}
+	return line{in.client, in.backend.Name}
+}
+
+// joinOpenings returns a place behind ahead, which may be nil. The caller holds Host.mu.
+func (h *Host) joinOpenings(l line, ahead *opening) *opening {
+	o := &opening{host: h, line: l, lastOlder: h.lastSession, done: make(chan struct{})}
 	if ahead != nil {
 		o.lastOlder = ahead.lastOlder
 	}
-	b.openings[client] = o
+	h.openings[l] = o
 	return o
 }
 
 // concerns reports whether a call may be meant for a session that the line has yet to open.
-// The caller holds host.mu.
+// The caller holds Host.mu.
 func (o *opening) concerns(in *invocation) bool {
 	if o == nil || !in.onSession {
 		return false
 	}
-	named := o.backend.host.sessions[in.sessionID]
+	named := o.host.sessions[in.sessionID]
 	return named == nil || named.number > o.lastOlder
 }
 
@@ -42,10 +53,10 @@ func (o *opening) leave(ahead *opening, opened string) {
 		<-ahead.done
 		opened = cmp.Or(opened, ahead.opened)
 	}
-	o.backend.host.mu.Lock()
-	defer o.backend.host.mu.Unlock()
-	if o.backend.openings[o.client] == o {
-		delete(o.backend.openings, o.client)
+	o.host.mu.Lock()
+	defer o.host.mu.Unlock()
+	if o.host.openings[o.line] == o {
+		delete(o.host.openings, o.line)
 	}
 	o.opened = opened
 	close(o.done)

@@ -28,30 +28,41 @@ const (
 // rootOf is where a call's relative paths start. c may be nil. When known is
 // false, the client must first be asked with [askForRoots].
 func (e *endpoint) rootOf(ctx context.Context, c *client, request *mcp.CallToolRequest) (root string, known bool) {
+	var answer *mcp.ListRootsResult
+	if request.Params.RequestState == rootsKey {
+		given, _ := request.Params.InputResponses[rootsKey].(*mcp.ListRootsResult)
+		answer = cmp.Or(given, &mcp.ListRootsResult{})
+	}
+	if c == nil {
+		c = &client{session: request.Session} // nothing can be remembered of it
+	}
+	isSessionless := request.ProtocolVersion() >= sessionlessProtocol && request.Params.Meta[mcp.MetaKeyProtocolVersion] != nil
+	return e.rootFor(ctx, c, request.ClientCapabilities(), isSessionless, answer)
+}
+
+// rootFor takes the roots that came with a request, if any did.
+func (e *endpoint) rootFor(
+	ctx context.Context, c *client, capabilities *mcp.ClientCapabilities, isSessionless bool, answer *mcp.ListRootsResult,
+) (root string, known bool) {
 	if e.config.Root != "" {
 		return e.config.Root, true
 	}
-	capabilities := request.ClientCapabilities()
 	if capabilities == nil || capabilities.RootsV2 == nil {
 		return e.workingDir, true
-	}
-	if c == nil {
-		c = &client{} // nothing can be remembered of it
 	}
 	c.rootMu.Lock()
 	defer c.rootMu.Unlock()
 	switch {
-	case request.Params.RequestState == rootsKey:
-		roots, _ := request.Params.InputResponses[rootsKey].(*mcp.ListRootsResult)
-		c.root, c.rootUntil = firstRoot(roots), time.Now().Add(briefly)
+	case answer != nil:
+		c.root, c.rootUntil = firstRoot(answer), time.Now().Add(briefly)
 	case time.Now().Before(c.rootUntil):
-	case request.ProtocolVersion() >= sessionlessProtocol && request.Params.Meta[mcp.MetaKeyProtocolVersion] != nil:
+	case isSessionless:
 		return "", false
 	default:
 		ctx, cancel := context.WithTimeout(ctx, e.config.limits.roots)
 		defer cancel()
 		// A client that does not answer is not asked again, and has no root.
-		roots, _ := request.Session.ListRoots(ctx, nil)
+		roots, _ := c.session.ListRoots(ctx, nil)
 		if !errors.Is(ctx.Err(), context.Canceled) {
 			c.root, c.rootUntil = firstRoot(roots), time.Now().Add(forever)
 		}

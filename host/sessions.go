@@ -71,25 +71,25 @@ func (h *Host) openSession(p *process, open *pluginpb.Open) (*session, error) {
 }
 
 // sessionFor is the session that an invocation names, else its client's newest.
-func (b *backend) sessionFor(in *invocation) *session {
+func (h *Host) sessionFor(in *invocation) *session {
 	if !in.onSession {
 		return nil
 	}
 	if in.sessionID == "" {
-		return b.newestSession(in.client, func(s *session) bool { return !s.passedOver })
+		return h.newestSession(in.client, func(s *session) bool { return in.reaches(s.backend) && !s.passedOver })
 	}
-	if s := b.host.sessions[in.sessionID]; s != nil && s.backend == b {
+	if s := h.sessions[in.sessionID]; s != nil && in.reaches(s.backend) {
 		return s
 	}
 	return nil
 }
 
-func (b *backend) newestSession(client string, counts func(*session) bool) (newest *session) {
+func (h *Host) newestSession(client string, counts func(*session) bool) (newest *session) {
 	if client == "" {
 		return nil
 	}
-	for _, s := range b.host.sessions {
-		if s.backend == b && s.open.Client == client && counts(s) && (newest == nil || s.number > newest.number) {
+	for _, s := range h.sessions {
+		if s.open.Client == client && counts(s) && (newest == nil || s.number > newest.number) {
 			newest = s
 		}
 	}
@@ -98,12 +98,12 @@ func (b *backend) newestSession(client string, counts func(*session) bool) (newe
 
 // reportEnded is the refusal for a session that has ended. It stays the default
 // while its client has others, so that no call meant for it reaches one of them.
-func (b *backend) reportEnded(s *session) error {
-	if other := b.newestSession(s.open.Client, func(s *session) bool { return s.end == "" }); other != nil {
+func (h *Host) reportEnded(in *invocation, s *session) error {
+	if other := h.newestSession(s.open.Client, func(s *session) bool { return in.reaches(s.backend) && s.end == "" }); other != nil {
 		return fmt.Errorf("session %s %s; start another, or give a session_id such as %s", s.id, s.end, other.id)
 	}
-	for _, other := range b.host.sessions {
-		if other.backend == b && other.open.Client == s.open.Client && other.end != "" {
+	for _, other := range h.sessions {
+		if in.reaches(other.backend) && other.open.Client == s.open.Client && other.end != "" {
 			other.passedOver = true
 		}
 	}

@@ -11,7 +11,7 @@ import (
 // turn is a call's place in the line for its session. The plugin runs one call
 // at a time anyway, but calls sent together could pass each other on the way.
 type turn struct {
-	backend  *backend
+	host     *Host
 	in       *invocation
 	previous <-chan struct{} // nil if there is no call to wait for
 	done     chan struct{}
@@ -21,21 +21,21 @@ type turn struct {
 
 // takeTurn also settles the session, so that one opened later cannot take the call. If an earlier
 // call may yet open the one that is meant, that is left to [turn.wait].
-func (b *backend) takeTurn(in *invocation, mayOpen bool) *turn {
-	b.host.mu.Lock()
-	defer b.host.mu.Unlock()
-	t := &turn{backend: b, in: in, done: make(chan struct{})}
-	if ahead := b.openings[in.client]; in.client != "" && mayOpen || ahead.concerns(in) {
-		t.opening, t.ahead = b.joinOpenings(in.client, ahead), ahead
+func (h *Host) takeTurn(in *invocation, mayOpen bool) *turn {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	t := &turn{host: h, in: in, done: make(chan struct{})}
+	if ahead := h.openings[lineOf(in)]; in.client != "" && mayOpen || ahead.concerns(in) {
+		t.opening, t.ahead = h.joinOpenings(lineOf(in), ahead), ahead
 	} else {
 		t.settle()
 	}
 	return t
 }
 
-// settle joins the line of the call's session. The caller holds host.mu.
+// settle joins the line of the call's session. The caller holds Host.mu.
 func (t *turn) settle() {
-	if s := t.backend.sessionFor(t.in); s != nil {
+	if s := t.host.sessionFor(t.in); s != nil {
 		t.in.sessionID, t.previous, s.lastTurn = s.id, s.lastTurn, t.done
 	}
 }
@@ -45,10 +45,12 @@ func (t *turn) wait(ctx context.Context, deadline time.Time) error {
 		if !closesInTime(ctx, t.ahead.done, deadline) {
 			return errors.New("an earlier call was still opening a session, so nothing was done; try again when that has answered")
 		}
-		t.in.sessionID = cmp.Or(t.in.sessionID, t.ahead.opened)
-		t.backend.host.mu.Lock()
+		t.host.mu.Lock()
+		if opened := t.host.sessions[t.ahead.opened]; opened != nil && t.in.reaches(opened.backend) {
+			t.in.sessionID = cmp.Or(t.in.sessionID, opened.id)
+		}
 		t.settle()
-		t.backend.host.mu.Unlock()
+		t.host.mu.Unlock()
 		t.opening.leave(t.ahead, "")
 		t.opening = nil
 	}

@@ -21,8 +21,8 @@ type commandLine struct {
 
 	Serve      serveCmd      `cmd:"" default:"withargs" help:"Serve MCP on standard input and output, or with --http ADDR over HTTP. The default."`
 	Demo       demoCmd       `cmd:"" help:"Play the bundled games through a real MCP client, and print each call."`
-	Run        runCmd        `cmd:"" help:"Run a cart without MCP, and print its printh lines."`
-	Play       playCmd       `cmd:"" help:"Play a cart yourself, in the viewer."`
+	Run        runCmd        `cmd:"" help:"Run a game or a replay without MCP, and print its log."`
+	Play       playCmd       `cmd:"" help:"Play a game yourself, in the viewer."`
 	Test       testCmd       `cmd:"" help:"Run replay files as tests. Exits 0 if all pass, 1 if one fails, 2 if one could not run."`
 	Plugin     pluginCmd     `cmd:"" help:"List, write and check plugins."`
 	Doctor     doctorCmd     `cmd:"" help:"Tell what was found (plugins, PICO-8, apps, ports), and what to do about what was not."`

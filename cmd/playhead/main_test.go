@@ -31,7 +31,7 @@ func TestMain(m *testing.M) {
 	os.Setenv(actAsPlayhead, "1")
 	os.Setenv("GORACE", "atexit_sleep_ms=0")
 	os.Setenv("PICO8_MCP_VIEWER_PORT", "0")
-	for _, name := range []string{"PLAYHEAD_ROOT", "PLAYHEAD_BACKENDS", "PLAYHEAD_PLUGIN_DIR", "PICO8_BIN", "PICO8_MCP_VIEWER", "PICO8_MCP_VIEWER_CHUNK", host.TokenVariable} {
+	for _, name := range []string{"PLAYHEAD_ROOT", "PLAYHEAD_BACKENDS", "PLAYHEAD_TOOLS", "PLAYHEAD_PLUGIN_DIR", "PICO8_BIN", "PICO8_MCP_VIEWER", "PICO8_MCP_VIEWER_CHUNK", host.TokenVariable} {
 		os.Unsetenv(name)
 	}
 	hideInstalledPlugins()

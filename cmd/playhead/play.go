@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 
 	"github.com/cli/browser"
 
@@ -15,8 +16,8 @@ import (
 )
 
 type playCmd struct {
-	Cart      string `arg:"" help:"A .p8 or .p8.png file, or demo."`
-	NoBrowser bool   `help:"Only print the link."`
+	gameFlags
+	NoBrowser bool `help:"Only print the link."`
 }
 
 func (c *playCmd) Run(ctx context.Context, flags *hostFlags) error {
@@ -28,7 +29,7 @@ func (c *playCmd) Run(ctx context.Context, flags *hostFlags) error {
 		return err
 	}
 	defer stop()
-	sessionID, err := openGame(ctx, h, c.Cart)
+	sessionID, err := openGame(ctx, h, c.gameFlags)
 	if err != nil {
 		return err
 	}
@@ -36,7 +37,7 @@ func (c *playCmd) Run(ctx context.Context, flags *hostFlags) error {
 	fmt.Printf("Play at %s\nPress Ctrl-C to stop.\n", link)
 	if !c.NoBrowser {
 		go func() { // it may wait for the browser to close
-			if err := browser.OpenURL(link); err != nil {
+			if err := browser.OpenURL(viewer.OwnerLink(link)); err != nil {
 				fmt.Fprintf(os.Stderr, "No browser opened (%v); follow the link yourself.\n", err)
 			}
 		}()
@@ -45,10 +46,15 @@ func (c *playCmd) Run(ctx context.Context, flags *hostFlags) error {
 	return nil
 }
 
-// openGame returns a session from the first backend that can open the game.
-func openGame(ctx context.Context, h *host.Host, path string) (sessionID string, err error) {
-	arguments, _ := json.Marshal(map[string]string{"path": path}) // plain data
+// openGame returns a session from the backend that claims the game, or else from the first that can open it.
+func openGame(ctx context.Context, h *host.Host, game gameFlags) (sessionID string, err error) {
+	arguments, _ := json.Marshal(map[string]string{"path": game.Game}) // plain data
 	backends := h.Offering(sdk.ActionOpen)
+	if claimant, err := h.BackendFor(game.Game, game.Backend); err == nil {
+		backends = []string{claimant}
+	} else if backends = slices.DeleteFunc(backends, h.ClaimsGames); game.Backend != "" || len(backends) == 0 && len(h.Offering(sdk.ActionOpen)) > 0 {
+		return "", err
+	}
 	if len(backends) == 0 {
 		return "", errors.New("none of the running backends opens games from files; choose one that does with --backends")
 	}

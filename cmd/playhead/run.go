@@ -3,81 +3,109 @@ package main
 import (
 	"bufio"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 
-	"github.com/playhead-dev/playhead/plugins/pico8"
-	"github.com/playhead-dev/playhead/sdk/lockstep"
+	"github.com/playhead-dev/playhead/plugins/pico8/official"
+	"github.com/playhead-dev/playhead/sdk"
+	"github.com/playhead-dev/playhead/sdk/game"
+	"github.com/playhead-dev/playhead/sdk/lockstep/replay"
+	"github.com/playhead-dev/playhead/sdk/pluginpb"
 	"github.com/playhead-dev/playhead/sdk/tool"
 )
 
+// idleFrames is how long a game runs that is given nothing else to do.
+const idleFrames = 300
+
+// gameFlags name a game.
+type gameFlags struct {
+	Game    string `arg:"" help:"A game's file, folder or loopback URL, a replay, or demo."`
+	Backend string `placeholder:"NAME" help:"The backend to play it on. Default: the one that claims it."`
+}
+
 type runCmd struct {
-	Cart   string `arg:"" help:"A .p8 or .p8.png file, or demo."`
-	Frames int    `default:"300" placeholder:"N" help:"How many frames to run, with no button held. Default: ${default}."`
-	Seed   int32  `default:"1" placeholder:"N" help:"The random seed. Default: ${default}."`
-	PNG    string `name:"png" placeholder:"FILE" help:"Write the last picture."`
-	GIF    string `name:"gif" placeholder:"FILE" help:"Write the run as an animation."`
+	gameFlags
+	Steps   string `placeholder:"JSON" help:"Steps to play, as [{\"buttons\":[\"right\"],\"frames\":30}], after those of a replay."`
+	Frames  *int   `placeholder:"N" help:"How many frames to run after any steps, with no button held. Default: 300, or 0 with steps or a replay."`
+	Seed    *int32 `placeholder:"N" help:"The random seed. Default: 1."`
+	Options string `placeholder:"JSON" help:"The engine's own boot options."`
+	PNG     string `name:"png" placeholder:"FILE" help:"Write the last picture."`
+	GIF     string `name:"gif" placeholder:"FILE" help:"Write the run as an animation."`
 }
 
 func (c *runCmd) Run(ctx context.Context, flags *hostFlags) error {
-	if c.Frames < 0 {
-		return fmt.Errorf("--frames is %d; give 0 or more", c.Frames)
-	}
-	if c.GIF != "" && c.Frames > lockstep.MaxGIFFrames {
-		return fmt.Errorf("--frames is %d, but a GIF holds at most %d", c.Frames, lockstep.MaxGIFFrames)
-	}
-	paths := &tool.Call{Root: flags.Root}
-	for _, file := range []*string{&c.PNG, &c.GIF} {
-		if *file == "" {
-			continue
-		}
-		*file = paths.Path(*file)
-		if err := tool.CheckWritable(*file); err != nil {
-			return err
-		}
-	}
-
-	out := bufio.NewWriter(os.Stdout)
-	game, err := pico8.Engine().Open(paths, c.Cart, int(c.Seed), func(list, line string) {
-		if list == "log" {
-			fmt.Fprintln(out, line)
-		} else {
-			fmt.Fprintf(os.Stderr, "%s: %s\n", list, line)
-		}
-	})
+	outing, err := c.outing(&tool.Call{Root: flags.Root})
 	if err != nil {
 		return err
 	}
-	defer game.Close()
-
-	var film lockstep.GIF
-	frame := 0
-	for ; frame < c.Frames && game.Status().State == lockstep.Ready && ctx.Err() == nil; frame++ {
-		game.Step(lockstep.Input{})
-		if c.GIF != "" {
-			film.Add(game.Picture(), game.Status().FPS)
-		}
+	if c.Options == "" { // a cart runs on the builtin engine, whatever the environment prefers for sessions
+		_ = os.Unsetenv(official.BinaryVariable)
 	}
-	if frame == 0 {
-		film.Add(game.Picture(), game.Status().FPS)
+	h, err := flags.startHost()
+	if err != nil {
+		return err
 	}
-	err = errors.Join(ctx.Err(), out.Flush(),
-		writeIfNamed(c.PNG, func() ([]byte, error) { return tool.EncodePNG(game.Picture()) }),
-		writeIfNamed(c.GIF, film.Encode))
-	if failure := game.Status().Error; failure != nil {
-		err = errors.Join(fmt.Errorf("frame %d: %s", frame, failure), err)
+	defer h.Close()
+	backend, err := h.BackendFor(c.Game, c.Backend)
+	if err != nil {
+		return err
 	}
-	return err
+	arguments, _ := json.Marshal(outing) // outing has checked what is not plain data
+	out := bufio.NewWriter(os.Stdout)
+	result := h.ActWithProgress(ctx, backend, "", sdk.ActionRun, arguments, func(progress *pluginpb.Progress) { printSaid(out, progress.Message) })
+	var ending replay.Ending
+	switch {
+	case result.IsError:
+		return errors.New(result.Text)
+	case json.Unmarshal([]byte(result.Text), &ending) == nil && ending.Error != "":
+		return fmt.Errorf("frame %d: %s", ending.ErrorFrame, ending.Error)
+	}
+	return out.Flush()
 }
 
-func writeIfNamed(path string, encode func() ([]byte, error)) error {
-	if path == "" {
-		return nil
+func (c *runCmd) outing(root *tool.Call) (o replay.Outing, err error) {
+	o = replay.Outing{Path: c.Game, Seed: c.Seed, Options: json.RawMessage(c.Options)}
+	switch {
+	case c.Frames != nil:
+		o.Frames = *c.Frames
+	case c.Steps == "" && !replay.IsName(c.Game):
+		o.Frames = idleFrames
 	}
-	content, err := encode()
-	if err != nil {
-		return err
+	switch {
+	case o.Frames < 0 || o.Frames > replay.MaxFrames:
+		return o, fmt.Errorf("--frames is %d; give 0 or more, up to %d", o.Frames, replay.MaxFrames)
+	case c.Steps != "" && json.Unmarshal([]byte(c.Steps), &o.Steps) != nil:
+		return o, fmt.Errorf(`--steps is %.80q; give a JSON list such as [{"buttons":["right"],"frames":30}]`, c.Steps)
+	case c.Options != "" && !json.Valid(o.Options):
+		return o, fmt.Errorf("--options is %.80q; give a JSON object", c.Options)
 	}
-	return tool.WriteFile(path, content)
+	for given, file := range map[*string]*string{&c.PNG: &o.PNG, &c.GIF: &o.GIF} {
+		if *given == "" {
+			continue
+		}
+		if *file, err = filepath.Abs(root.Path(*given)); err == nil {
+			err = tool.CheckWritable(*file)
+		}
+		if err != nil {
+			return o, err
+		}
+	}
+	return o, nil
+}
+
+// printSaid sends a game's log to out, and all else that it says to standard error.
+func printSaid(out *bufio.Writer, message string) {
+	var lines []replay.Said
+	_ = json.Unmarshal([]byte(message), &lines) // a report may have none
+	for _, said := range lines {
+		if said.List == game.LogList {
+			fmt.Fprintln(out, said.Line)
+		} else {
+			fmt.Fprintf(os.Stderr, "%s: %s\n", said.List, said.Line)
+		}
+	}
+	_ = out.Flush() // the last flush reports a failure
 }

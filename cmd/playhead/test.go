@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -30,7 +29,8 @@ const (
 
 type testCmd struct {
 	Paths    []string `arg:"" name:"path" help:"Replay files, or folders to look through for them."`
-	Update   bool     `help:"Write what happens now into each replay, unless its game fails."`
+	Update   bool     `help:"Write new pictures and hashes into each replay, unless its game fails. An expected value stays."`
+	Accept   bool     `help:"With --update, change expected values too, and print each."`
 	JUnit    string   `name:"junit" placeholder:"FILE" help:"Write the results as JUnit XML."`
 	Shard    string   `placeholder:"I/N" help:"Run only the Ith of N shares of the replays, counting from 1."`
 	Engine   string   `placeholder:"NAME" help:"Run on this engine, such as official, whatever each replay was saved on."`
@@ -72,6 +72,9 @@ func (c *testCmd) Run(ctx context.Context, flags *hostFlags) error {
 }
 
 func (c *testCmd) run(ctx context.Context, flags *hostFlags) ([]outcome, error) {
+	if c.Accept && !c.Update {
+		return nil, errors.New("--accept goes with --update; give both")
+	}
 	root := &tool.Call{Root: flags.Root}
 	reports := []reportFile{{c.JUnit, junitStart, encodeJUnit}, {c.Coverage, lcovStart, encodeLCOV}}
 	reports = slices.DeleteFunc(reports, func(r reportFile) bool { return r.path == "" })
@@ -137,7 +140,7 @@ func (c *testCmd) try(ctx context.Context, h *host.Host, path string) (o outcome
 		if err != nil {
 			return err
 		}
-		trial, _ := json.Marshal(replay.Trial{Path: whole, Engine: c.Engine, Update: c.Update, Coverage: c.Coverage != ""}) // plain data
+		trial, _ := json.Marshal(replay.Trial{Path: whole, Engine: c.Engine, Update: c.Update, Accept: c.Accept, Coverage: c.Coverage != ""}) // plain data
 		result := h.Act(ctx, o.backend, "", sdk.ActionTest, trial)
 		if result.IsError {
 			return errors.New(strings.ReplaceAll(result.Text, whole, path))
@@ -149,45 +152,6 @@ func (c *testCmd) try(ctx context.Context, h *host.Host, path string) (o outcome
 	}()
 	o.took = time.Since(began)
 	return o
-}
-
-// findReplays returns each file that is named, and each replay under a folder that is, once and in order.
-func findReplays(root *tool.Call, named []string) (paths []string, err error) {
-	for _, start := range named {
-		start = root.Path(start)
-		if info, err := os.Stat(start); err != nil {
-			return nil, fmt.Errorf("%s: %w; give replay files or folders of them", start, errors.Unwrap(err))
-		} else if !info.IsDir() {
-			paths = append(paths, start)
-			continue
-		}
-		// Through a file system, a link to a folder is followed where it is named, and nowhere else.
-		err := fs.WalkDir(os.DirFS(start), ".", func(path string, entry fs.DirEntry, err error) error {
-			switch {
-			case err != nil:
-				return fmt.Errorf("in %s: %w", start, err)
-			case path != "." && strings.HasPrefix(entry.Name(), "."):
-				if entry.IsDir() {
-					return fs.SkipDir
-				}
-			case !entry.IsDir() && replay.IsName(path):
-				paths = append(paths, filepath.Join(start, path))
-			}
-			return nil
-		})
-		if err != nil {
-			return nil, err
-		}
-	}
-	if len(paths) == 0 {
-		return nil, fmt.Errorf("there is no replay in %s; their names end in %s", strings.Join(named, ", "), replay.Suffix)
-	}
-	for i, path := range paths {
-		paths[i] = fromHere(path)
-	}
-	// Every system must agree on the order, for its shards.
-	slices.SortFunc(paths, func(a, b string) int { return strings.Compare(filepath.ToSlash(a), filepath.ToSlash(b)) })
-	return slices.Compact(paths), nil
 }
 
 // fromHere returns a path from the working folder, if it lies under that.

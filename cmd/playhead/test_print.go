@@ -105,6 +105,15 @@ func (o *outcome) details() string {
 			fmt.Fprintln(&text, " ", strings.TrimSuffix(line, "\n"))
 		}
 	}
+	for _, d := range o.Accepted {
+		fmt.Fprintf(&text, "%s:%d: accepted %s: was %s, now %s\n", o.path, d.Line, d.What, d.Want, d.Got)
+	}
+	if o.failed() && o.Updated {
+		fmt.Fprintln(&text, "its pictures and hashes were updated; to change what it expects too, add --accept")
+	}
+	for _, line := range o.Log {
+		fmt.Fprintln(&text, "log:", line)
+	}
 	if o.failed() && len(o.ChangedFiles) > 0 {
 		fmt.Fprintln(&text, "changed since it was saved:", strings.Join(o.ChangedFiles, ", "))
 	}

@@ -94,7 +94,9 @@ func TestAFailureSaysWhatIsWrongAndUpdateAcceptsIt(t *testing.T) {
 		t.Errorf("%s, %v", p.read("out/junit.xml"), err)
 	}
 
-	p.test(". --update --junit out/junit.xml", 0, "updated format1.replay.json")
+	p.test(". --update", 1, "pens.1.y: want 67, got 75", "add --accept")
+	p.test(". --accept", 2, "--accept goes with --update")
+	p.test(". --update --accept --junit out/junit.xml", 0, "updated format1.replay.json", "accepted pens.1.y: was 67, now 75")
 	p.test(". --update", 0, "ok      format1.replay.json")
 	if p.read("format1.failed.png") != "" || !strings.Contains(p.read(sampleReplay), `"y":75`) {
 		t.Errorf("the picture is still there, or the replay is %s", p.read(sampleReplay))
@@ -125,11 +127,11 @@ func TestWhatCannotRunExitsWithTwo(t *testing.T) {
 	t.Parallel()
 	p := projectIn(t, t.TempDir())
 	p.derive("cut.replay.json", sampleReplay, p.read(sampleReplay)[400:], "")
-	p.derive("newer.replay.json", sampleReplay, `"format": 1`, `"format": 2`)
+	p.derive("newer.replay.json", sampleReplay, `"format": 1`, `"format": 3`)
 	p.derive("nes.replay.json", sampleReplay, `"pico8"`, `"nes"`)
 	p.derive("lost.replay.json", sampleReplay, `"path": "`, `"path": "../elsewhere/`)
 	p.derive("wrong.replay.json", sampleReplay, `"hi"`, `"ho"`)
-	p.test(".", 2, "cut.replay.json:15: the replay is cut off", "newer.replay.json:3: this replay has format 2",
+	p.test(".", 2, "cut.replay.json:15: the replay is cut off", "newer.replay.json:3: this replay has format 3",
 		`nes.replay.json:4: no backend named "nes"`, "lost.replay.json:5: there is no cart at",
 		`typed: want "ho", got "hi"`, "1 passed, 1 failed, 4 could not run")
 	p.test("", 2, "<path>")

@@ -14,6 +14,7 @@ type hostFlags struct {
 	Root      string   `env:"PLAYHEAD_ROOT" placeholder:"DIR" help:"Where relative paths start. Default: the client's first root, else the working folder."`
 	Backends  []string `env:"PLAYHEAD_BACKENDS" placeholder:"NAME" help:"The backends to load. Default: all that are found."`
 	PluginDir string   `env:"PLAYHEAD_PLUGIN_DIR" placeholder:"DIR" help:"Where to look for plugins, besides PATH. Default: playhead/plugins in your config folder."`
+	Tools     []string `env:"PLAYHEAD_TOOLS" placeholder:"NAME" help:"Whose tools to list: game, or a backend's own. Default: by what the root holds."`
 	viewerFlags
 }
 
@@ -26,6 +27,12 @@ func (f *hostFlags) startHostWith(config host.Config) (*host.Host, error) {
 		return nil, err
 	}
 	config.Version, config.Root, config.Plugins = version(), f.Root, plugins
+	config.Tools, config.Prefer = f.Tools, func(root string, stepped []host.Claimant) string {
+		if len(f.Backends) > 0 && len(stepped) == 1 && stepped[0].Name == pico8Name {
+			return pico8Name
+		}
+		return preferredTools(root, stepped)
+	}
 	return host.Start(config)
 }
 

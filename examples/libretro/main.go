@@ -5,13 +5,18 @@
 package main
 
 import (
+	"strings"
+
 	"github.com/playhead-dev/playhead/sdk"
 	"github.com/playhead-dev/playhead/sdk/lockstep"
 	"github.com/playhead-dev/playhead/sdk/lockstep/ramexpr"
 )
 
-const instructions = "libretro: libretro_boot a console's ROM, then libretro_step or libretro_play to hold buttons for some frames. " +
-	"The game is paused between calls. Find its variables with libretro_peek; address 0 is the start of its main RAM, and boot's memory_map gives any other addresses. " + ramexpr.Help
+const instructions = "libretro plays a console's ROM. Find its variables with peek; address 0 is the start of its main RAM, and boot's memory_map gives any other addresses. " +
+	"Options: core, and snapshots. " + ramexpr.Help
+
+// claims are the ROMs whose endings no other kind of file has. Any other is booted by naming the backend.
+var claims = strings.Fields("*.nes *.fds *.unf *.sfc *.smc *.gb *.gbc *.gba *.nds *.vb *.vboy *.ws *.wsc *.pce *.sgx *.gen *.smd *.sms *.gg *.sg *.ngp *.ngc *.lnx *.a26")
 
 // options are the boot arguments that are this engine's own.
 type options struct {
@@ -23,7 +28,7 @@ type options struct {
 const mostRAM = 1 << 30
 
 var engine = lockstep.Engine{
-	Name: "libretro", Instructions: instructions, Noun: "rom",
+	Name: "libretro", Instructions: instructions, Language: ramexpr.Language, Claims: claims, Noun: "rom",
 	// The viewer gives its first keys to the first buttons, so those that every pad has come first.
 	Buttons:    []string{"left", "right", "up", "down", "b", "a", "select", "start", "y", "x", "l", "r", "l2", "r2", "l3", "r3"},
 	Options:    options{},

@@ -1,6 +1,8 @@
 package pico8
 
 import (
+	"slices"
+
 	"github.com/playhead-dev/playhead/plugins/pico8/cart"
 	"github.com/playhead-dev/playhead/plugins/pico8/console"
 	"github.com/playhead-dev/playhead/plugins/pico8/demo"
@@ -9,14 +11,8 @@ import (
 	"github.com/playhead-dev/playhead/sdk/tool"
 )
 
-const instructions = `PICO-8: pico8_boot a cart ("demo" is bundled), then pico8_step or pico8_play to hold buttons for some frames. ` +
-	`The game is paused between calls, and the same seed and inputs always give the same run. ` +
-	`Give many frames with "until" to stop on an event, "watch" to get variables back, and screenshot:false when you need no picture. ` +
-	`Expressions are Lua and see globals and file-level locals; objects.1.x works too. ` +
-	`To debug, ask the past: pico8_why names the line that wrote a value or drew a pixel, pico8_trace and pico8_seek go back. ` +
-	`After editing the cart, pico8_reload replays your inputs and reports what changed. ` +
-	`Rather than play a level by hand, give pico8_explore a goal and the player's position as cells; with no goal it hunts for crashes. ` +
-	`pico8_save keeps play as a test.`
+const instructions = `PICO-8: expressions are Lua, and see globals and file-level locals; objects.1.x works too. ` +
+	`Give explore the player's tile as cells. Options: engine (builtin or official), and btnp_repeat.`
 
 // options are the boot arguments that are PICO-8's own.
 type options struct {
@@ -27,7 +23,7 @@ type options struct {
 // Backend returns the pico8 backend.
 func Backend() *sdk.Backend {
 	engine := Engine()
-	engine.Boot, engine.Advice = bootChosen, useBuiltin
+	engine.Start, engine.Advice = startChosen, useBuiltin
 	sessions := lockstep.New(engine)
 	return sessions.Plugin(mapTool(sessions))
 }
@@ -35,11 +31,14 @@ func Backend() *sdk.Backend {
 // Engine declares PICO-8 to package lockstep. It boots every cart on the builtin engine.
 func Engine() lockstep.Engine {
 	return lockstep.Engine{
-		Name: "pico8", Instructions: instructions, Noun: "cart",
-		Buttons: console.ButtonNames, Options: options{},
+		Name: "pico8", Instructions: instructions, Language: "Lua", Noun: "cart",
+		Claims: []string{"*.p8", "*.p8.png", "*.p8.rom", "*.lua"},
+		// From the pause menu a search would only restart the cart.
+		Buttons: console.ButtonNames, PlayButtons: slices.DeleteFunc(slices.Clone(console.ButtonNames), func(name string) bool { return name == "pause" }),
+		Options: options{},
 		Features: lockstep.Expressions | lockstep.Edits | lockstep.RAM |
 			lockstep.Writes | lockstep.Profiles | lockstep.Breakpoints |
-			lockstep.SecondPlayer | lockstep.Mouse | lockstep.Keyboard,
+			lockstep.SecondPlayer | lockstep.Mouse | lockstep.Keyboard | lockstep.Typing,
 		MemorySize:  console.MemorySize,
 		Samples:     map[string]lockstep.Sample{"demo": {FileName: "demo.p8", Data: demo.Cart}},
 		Refinements: map[string][]tool.Refinement{"boot_check": {tool.Omit("btnp_repeat")}},

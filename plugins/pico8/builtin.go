@@ -1,6 +1,7 @@
 package pico8
 
 import (
+	"hash/crc32"
 	"image"
 	"strings"
 
@@ -19,6 +20,9 @@ type builtin struct {
 	survey  lua.Survey
 	names   *names.Checker
 }
+
+// digestedRAM takes in the draw state, the random numbers and the screen.
+const digestedRAM = 0x8000
 
 // details is what the result of booting adds.
 type details struct {
@@ -44,7 +48,7 @@ func bootBuiltin(launch lockstep.Launch, files *lockstep.Files, output *lockstep
 func (g *builtin) Step(input lockstep.Input) { g.Console.Step(consoleInput(input)) }
 
 func consoleInput(input lockstep.Input) console.Input {
-	held := console.Input{Buttons: [2]uint8{uint8(input.Buttons[0]), uint8(input.Buttons[1])}, Keys: input.Keys}
+	held := console.Input{Buttons: [2]uint8{uint8(input.Buttons[0]), uint8(input.Buttons[1])}, Keys: input.Keys, Text: input.Text}
 	if p := input.Pointer; p != nil {
 		held.Mouse = &console.Mouse{Point: image.Pt(p.X, p.Y), Buttons: uint8(p.Buttons), Wheel: p.Wheel}
 	}
@@ -65,6 +69,8 @@ func (g *builtin) Picture() image.Image {
 }
 
 func (g *builtin) Close() {}
+
+func (g *builtin) Digest() uint32 { return crc32.ChecksumIEEE(g.RAM[:digestedRAM]) }
 
 func (g *builtin) Budgets() []lockstep.Budget { return budgets(g.Console.Budgets()) }
 

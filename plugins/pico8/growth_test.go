@@ -9,8 +9,6 @@ import (
 	"strings"
 	"testing"
 	"time"
-
-	"github.com/playhead-dev/playhead/sdk/tool"
 )
 
 // fastest is the best of a few timings, which a busy machine spoils least.
@@ -83,7 +81,7 @@ func BenchmarkIncludeMemory(b *testing.B) {
 			if err := os.WriteFile(filepath.Join(filepath.Dir(path), "big.lua"), []byte(strings.Repeat(line, 1<<20/len(line))), 0o600); err != nil {
 				b.Fatal(err)
 			}
-			game, err := Engine().Open(&tool.Call{}, path, 1, func(string, string) {})
+			game, err := bootAlone(path)
 			if err != nil || (game.Status().Error != nil) != (line == "x=1\n") {
 				b.Fatal(err, game.Status().Error)
 			}

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"os"
+	"path/filepath"
 	"runtime"
 	"slices"
 	"testing"
@@ -47,6 +48,17 @@ func (h *historian) call(name string, arguments map[string]any) (result map[stri
 	return result, took
 }
 
+// bootAlone boots a cart outside any session.
+func bootAlone(path string) (lockstep.Game, error) {
+	engine := Engine()
+	if sample, ok := engine.Samples[path]; ok {
+		path = sample.FileName
+	} else {
+		path, _ = filepath.Abs(path)
+	}
+	return bootBuiltin(lockstep.Launch{Path: path, Seed: 1, Options: &options{BtnpRepeat: true}}, engine.NewFiles(path), &lockstep.Output{})
+}
+
 func (h *historian) boot() {
 	h.call("boot", map[string]any{"cart_path": h.cart, "seed": 1, "engine": builtinEngine})
 }
@@ -79,7 +91,7 @@ func BenchmarkHistory(b *testing.B) {
 	h := newHistorian(b)
 	for b.Loop() {
 		h.boot()
-		bare, err := Engine().Open(&tool.Call{}, h.cart, 1, func(string, string) {})
+		bare, err := bootAlone(h.cart)
 		if err != nil {
 			b.Fatal(err)
 		}

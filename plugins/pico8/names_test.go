@@ -7,7 +7,6 @@ import (
 	"testing"
 
 	"github.com/playhead-dev/playhead/sdk/lockstep"
-	"github.com/playhead-dev/playhead/sdk/tool"
 )
 
 // cartsWith writes carts, given as names and code, and returns the path of the first.
@@ -22,7 +21,7 @@ func cartsWith(t testing.TB, carts ...string) string {
 }
 
 func openCarts(t testing.TB, carts ...string) lockstep.Game {
-	game, err := Engine().Open(&tool.Call{}, cartsWith(t, carts...), 1, func(string, string) {})
+	game, err := bootAlone(cartsWith(t, carts...))
 	if err != nil || game.Status().Error != nil {
 		t.Fatal(err, game.Status().Error)
 	}

@@ -9,8 +9,7 @@ import (
 
 	"github.com/playhead-dev/playhead/plugins/pico8/official"
 	"github.com/playhead-dev/playhead/plugins/pico8/official/officialtest"
-	"github.com/playhead-dev/playhead/sdk/lockstep"
-	"github.com/playhead-dev/playhead/sdk/tool"
+	"github.com/playhead-dev/playhead/sdk/game"
 )
 
 func TestMain(m *testing.M) {
@@ -27,16 +26,17 @@ func TestNamesOnTheOfficialEngine(t *testing.T) {
 		t.Fatal(err)
 	}
 	engine := Engine()
-	engine.Boot = bootChosen
-	game, err := engine.Open(&tool.Call{}, path, 1, func(string, string) {})
+	runner, _, err := startChosen(t.Context(), game.Boot{
+		Launch: game.Launch{Path: path, Options: &options{}}, Files: engine.NewFiles(path), Output: &game.Output{},
+	})
 	if err != nil {
 		t.Fatal(err)
 	}
-	defer game.Close()
-	if _, isBuiltin := game.(lockstep.Debugger); isBuiltin {
+	defer runner.Close()
+	if _, isOfficial := runner.(binaryRunner); !isOfficial {
 		t.Fatal("it runs on the builtin engine")
 	}
-	check := game.(lockstep.NameChecker).CheckNames
+	check := func(expression string) error { return runner.Abilities().CheckNames(t.Context(), expression) }
 	if err := check("won or flr(player.lives)==player.quiz"); err != nil {
 		t.Error(err)
 	}

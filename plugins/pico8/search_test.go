@@ -36,7 +36,7 @@ func TestVariablesAreFoundWhereverACartKeepsThem(t *testing.T) {
 		if err := os.WriteFile(path, []byte("pico-8 cartridge\nversion 43\n__lua__\n"+c.code), 0o600); err != nil {
 			t.Fatal(err)
 		}
-		game, err := Engine().Open(&tool.Call{}, path, 1, func(string, string) {})
+		game, err := bootAlone(path)
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -16,6 +16,10 @@ type Abilities struct {
 	Buttons, PlayButtons []string
 	// Footprint is about how many bytes of memory the runner takes.
 	Footprint int
+	// HasCostlyPictures leaves "screen" out of a result that has no picture.
+	HasCostlyPictures bool
+	// Screen returns the [Checksum] of the picture, where that costs less than the picture does.
+	Screen func(context.Context) (uint32, error)
 
 	// Evaluate returns a value for each expression. It brings until, watch and pilot too.
 	Evaluate func(context.Context, Question) ([]Value, error)

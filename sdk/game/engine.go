@@ -16,6 +16,8 @@ type Engine struct {
 	Instructions string
 	// Language is that of its expressions, such as "Lua".
 	Language string
+	// CountsFromZero says how that language numbers the items of a list, for the paths in results.
+	CountsFromZero bool
 	// Claims are the games that game_boot brings here: a file's name, as "*.p8"; a folder by a file in
 	// it, as "*/project.godot"; or "http://" for a loopback URL. Without any, the engine's tools are
 	// listed under its own name.

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"io/fs"
 	"iter"
+	"net/netip"
+	"net/url"
 	"os"
 	"path/filepath"
 	"slices"
@@ -88,6 +90,17 @@ func (e *Engine) NewFiles(gamePath string) *Files {
 // IsURL reports whether a game's path is the address of a web page.
 func IsURL(path string) bool {
 	return strings.HasPrefix(path, "http://") || strings.HasPrefix(path, "https://")
+}
+
+// IsLoopbackURL reports whether it is that of a page on this machine.
+func IsLoopbackURL(path string) bool {
+	address, err := url.Parse(path)
+	if err != nil || !IsURL(path) {
+		return false
+	}
+	host := strings.ToLower(address.Hostname())
+	ip, err := netip.ParseAddr(host)
+	return host == "localhost" || err == nil && ip.IsLoopback()
 }
 
 // FolderOf returns a game's path if that is a folder, and otherwise the folder that it is in.
@@ -211,7 +224,7 @@ func (f *Files) ChangedOnDisk() bool {
 		if info, err := os.Stat(file.Path); err == nil {
 			now = stamp{info.Size(), info.ModTime()}
 		}
-		if file.stamp == nil || *file.stamp != now {
+		if file.stamp == nil || *file.stamp != now || now.size < 0 && file.Problem == "" { // the engine may have found it elsewhere
 			read := f.disk
 			if file.Kind == Listing {
 				read = f.list

@@ -18,8 +18,9 @@ type safe struct {
 	*ramexpr.Evaluator
 	ram safeRAM
 	// code gives the buttons, in order.
-	code  []uint32
-	boots int32
+	code     []uint32
+	boots    int32
+	isFickle bool
 }
 
 type safeRAM [4]byte
@@ -35,7 +36,9 @@ func (g *safe) Step(input Input) {
 		*entered = 0
 	}
 	g.ram[1]++
-	g.ram[2] = byte(g.boots)
+	if g.isFickle {
+		g.ram[2] = byte(g.boots)
+	}
 }
 
 func (g *safe) Status() Status         { return Status{State: Ready, FPS: 60} }
@@ -47,13 +50,13 @@ func (g *safe) Peek(addr, length int) ([]byte, error) {
 	return ramexpr.Bytes(g.ram[:]).Peek(addr, length)
 }
 
-func newSafeCracker(t *testing.T) *player {
+func newSafeCracker(t *testing.T, isFickle bool) *player {
 	var boots atomic.Int32
 	p := newPlayerOf(t, Engine{
 		Name: "toy", Noun: "rom", Buttons: []string{"a", "b", "c", "d", "e", "f"}, Features: Expressions | RAM, MemorySize: 1 << 20,
-		Samples: map[string]Sample{"sample": {"sample.rom", nil}},
+		Samples: map[string]Sample{"sample": {FileName: "sample.rom"}},
 		Boot: func(Launch, *Files, *Output) (Game, error) {
-			g := &safe{code: []uint32{1, 4, 2, 32, 8, 1, 16, 4, 2, 8, 32, 1}, boots: boots.Add(1)}
+			g := &safe{code: []uint32{1, 4, 2, 32, 8, 1, 16, 4, 2, 8, 32, 1}, boots: boots.Add(1), isFickle: isFickle}
 			g.Evaluator = ramexpr.New(g, nil)
 			return g, nil
 		},
@@ -68,7 +71,7 @@ func stepsIn(result map[string]any) []byte {
 }
 
 func TestAnEngineWithOnlyRAMIsSearchedAndTested(t *testing.T) {
-	p := newSafeCracker(t)
+	p := newSafeCracker(t, false)
 	p.call("step", `{"frames":7}`)
 	found := p.call("explore", `{"goal":"ram[0]==12","seconds":300}`)
 	if found["found"] != true || found["frame"] != 19.0 || len(found["steps"].([]any)) != 12 || p.call("screen", `{}`)["frame"] != 7.0 {
@@ -90,7 +93,7 @@ func TestAnEngineWithOnlyRAMIsSearchedAndTested(t *testing.T) {
 }
 
 func TestAGameThatIsNotDeterministicIsCaught(t *testing.T) {
-	p := newSafeCracker(t)
+	p := newSafeCracker(t, true)
 	// The third byte tells which boot a game is, and the search's first worker has the second.
 	if got := p.attempt(t.Context(), "explore", `{"goal":"ram[2]==2","seconds":300}`); !strings.Contains(got.Text, "not deterministic") {
 		t.Error(got.Text)
@@ -132,7 +135,7 @@ func TestAFailedSearchGivesItsBest(t *testing.T) {
 }
 
 func TestACancelledSearchSaysSo(t *testing.T) {
-	p := newSafeCracker(t)
+	p := newSafeCracker(t, false)
 	ctx, cancel := context.WithCancel(t.Context())
 	call := p.newCall("explore")
 	call.OnProgress = func(float64, float64, string) { cancel() }
@@ -143,10 +146,8 @@ func TestACancelledSearchSaysSo(t *testing.T) {
 
 func TestSearchesThatAreRefused(t *testing.T) {
 	p := newPlayer(t)
-	p.call("boot", `{"rom_path":"sample","saves":false}`)
 	p.call("boot", `{"rom_path":"sample"}`)
 	for arguments, want := range map[string]string{
-		`{"session_id":"s1"}`:                                 "cannot save its state",
 		`{"goal":"y","seconds":0.1}`:                          `goal "y" fails at frame 0: no such value; it failed in every state`,
 		`{"goal":"x>999999","cells":["x","y"],"seconds":0.1}`: `cells "y" fails`,
 		`{"cells":[" "]}`:                                     "cells has an empty expression",

@@ -1,7 +1,6 @@
 package lockstep
 
 import (
-	"context"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -11,7 +10,6 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/playhead-dev/playhead/sdk/lockstep/replay"
-	"github.com/playhead-dev/playhead/sdk/tool"
 )
 
 // Wherever a session stands, among branches and edits, its replay opens there with the same past.
@@ -34,6 +32,7 @@ func TestAReplayOpensWhereItWasSaved(t *testing.T) {
 			now := p.call("screen", `{"screenshot":false}`)
 			return fmt.Sprint(now["frame"], now["state"], now["screen"], p.call("trace", `{"watch":["past"]}`))
 		}
+		_ = os.Remove(filepath.Join(p.root, "a.replay.json"))
 		saved := p.call("save", `{"path":"a.replay.json","expect":["past"]}`)
 		want := look()
 		opened := p.call("boot", `{"rom_path":"a.replay.json"}`)
@@ -54,23 +53,6 @@ func TestLongStepsAreSavedAsStepsThatPlayTakes(t *testing.T) {
 	file, err := replay.Read(filepath.Join(p.root, "a.replay.json"))
 	if err != nil || len(file.Steps) != 2 || file.Frames() != 36005 || len(file.Pictures) > 0 {
 		t.Errorf("%+v, %v", file, err)
-	}
-}
-
-func TestAReplaySavedInAHurryStillHasAllItsSteps(t *testing.T) {
-	r := startToy(t, true, newSnapshotCache(1<<20))
-	for range 10 {
-		r.step(Input{})
-	}
-	ended, cancel := context.WithCancel(t.Context())
-	cancel()
-	var result object
-	content, err := r.export(ended, &tool.Call{}, saveArgs{Path: "a.replay.json", Pictures: true}, "", &result)
-	if err != nil {
-		t.Fatal(err)
-	}
-	if file, err := replay.Parse("a", content); err != nil || file.Frames() != 10 || len(file.Pictures) != 1 || result[0].key != "incomplete" {
-		t.Errorf("%s, %v, %v", content, result, err)
 	}
 }
 
@@ -98,7 +80,7 @@ func TestSavingAndOpeningRefuse(t *testing.T) {
 		{"boot", `{"rom_path":"a.replay.json"}`, "a.replay.json: "},
 		{"boot", `{"rom_path":"good.replay.json","seed":2}`, "this replay has the seed 1"},
 		{"boot", `{"rom_path":"button.replay.json"}`, `json:13: there is no button "z"; the buttons are a, b`},
-		{"boot", `{"rom_path":"mouse.replay.json"}`, "json:13: this step has a second player, a mouse or keys"},
+		{"boot", `{"rom_path":"mouse.replay.json"}`, "json:13: this game takes no mouse"},
 		{"boot", `{"rom_path":"other.replay.json"}`, `json:4: this replay is for the backend "nes"`},
 		{"boot", `{"rom_path":"option.replay.json"}`, "json:11: bad arguments: saves"},
 		{"boot", `{"rom_path":"lost.replay.json"}`, "json:5: there is no rom at"},

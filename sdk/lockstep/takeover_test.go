@@ -4,13 +4,15 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 	"testing"
 	"testing/synctest"
 	"time"
 
-	"pgregory.net/rapid"
-
 	"github.com/playhead-dev/playhead/sdk"
+	"github.com/playhead-dev/playhead/sdk/game"
+	"github.com/playhead-dev/playhead/sdk/lockstep/internal/run"
+	"github.com/playhead-dev/playhead/sdk/lockstep/internal/session"
 	"github.com/playhead-dev/playhead/sdk/tool"
 )
 
@@ -22,7 +24,9 @@ func TestAPersonPlaysAtTrueSpeedOnTheTimeline(t *testing.T) {
 		open, _ := p.backend.sessions.Find(&tool.Call{}, "s1")
 		ctx, handBack := context.WithCancel(t.Context())
 		controls, over := make(chan sdk.Controls, 8), make(chan error)
-		go func() { over <- takeOver(ctx, open, controls) }()
+		go func() {
+			over <- session.TakeOver(ctx, controls, func(ctx context.Context, work func(*session.Session) error) error { return visit(ctx, open, work) })
+		}()
 		tap := func() {
 			controls <- sdk.Controls{Buttons: []string{"a"}}
 			controls <- sdk.Controls{}
@@ -49,69 +53,33 @@ func TestAPersonPlaysAtTrueSpeedOnTheTimeline(t *testing.T) {
 			t.Errorf("the agent is told again: %v", got)
 		}
 
-		var fresh journal
-		entries, _ := fresh.catchUp(open.State.run)
-		restored, err := p.backend.engine.restoreRun(t.Context(), entries, p.backend.snapshots)
+		entries, _ := new(run.Journal).CatchUp(open.State.Run)
+		restored, err := session.Restore(p.backend.pool, p.backend.engine, entries)
 		if err != nil {
 			t.Fatal(err)
 		}
-		if checksum(restored.game.Picture()) != checksum(open.State.game.Picture()) {
-			t.Error("played again from the journal, the game differs")
-		}
-		if got := restored.lastPlayedByPerson(); !slices.Equal(got, []frameRange{{3, 24}}) {
-			t.Errorf("the journal marks %v as the person's", got)
-		}
-	})
-}
-
-// However fast changes come, the game sees each press, and each click where it was made.
-func TestNoPressIsLost(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
-		changes := make(chan sdk.Controls, 1000)
-		player := hands{changes: changes}
-		made, seen := presses{}, presses{}
-		frame := func() {
-			held := player.next()
-			controls := sdk.Controls{Buttons: held.Buttons, Keys: held.Keys}
-			if m := held.Mouse; m != nil {
-				controls.Pointer = &sdk.Pointer{X: float64(m.X), Buttons: uint32(m.Buttons)}
-			}
-			seen.take(controls)
-		}
-		names := rapid.SliceOfDistinct(rapid.SampledFrom([]string{"a", "b", "c"}), rapid.ID)
-		for range rapid.IntRange(0, 40).Draw(t, "changes") {
-			pointer := &sdk.Pointer{X: float64(rapid.IntRange(0, 3).Draw(t, "x")), Buttons: rapid.Uint32Range(0, 1).Draw(t, "mouse")}
-			change := sdk.Controls{Buttons: names.Draw(t, "buttons"), Keys: names.Draw(t, "keys"), Pointer: pointer}
-			made.take(change)
-			changes <- change
-			for range rapid.IntRange(0, 1).Draw(t, "frames") {
-				frame()
-			}
-		}
-		for player.hasMore() {
-			frame()
-		}
-		if slices.Sort(made.all); !slices.Equal(made.all, slices.Sorted(slices.Values(seen.all))) {
-			t.Fatalf("made %v\nseen %v", made.all, seen.all)
+		defer restored.Close()
+		_, _ = restored.Live(t.Context())
+		result, _ := restored.Answer(t.Context(), session.Reply{})
+		restored.ReportPerson(t.Context(), result)
+		if screen := p.call("screen", `{}`)["screen"].(string); !strings.Contains(result.Text, screen) || !strings.Contains(result.Text, `[{"from":3,"to":24}]`) {
+			t.Errorf("played again from the journal, it gives %s", result.Text)
 		}
 	})
 }
 
-type presses struct {
-	held sdk.Controls
-	all  []string
-}
-
-func (p *presses) take(next sdk.Controls) {
-	for kind, lists := range map[string][2][]string{"button": {p.held.Buttons, next.Buttons}, "key": {p.held.Keys, next.Keys}} {
-		for _, name := range lists[1] {
-			if !slices.Contains(lists[0], name) {
-				p.all = append(p.all, kind+" "+name)
-			}
+func TestTheHostGetsEachPressOfAPersonAtOnce(t *testing.T) {
+	p := newPlayer(t)
+	p.call("boot", `{"rom_path":"sample"}`)
+	open, _ := p.backend.sessions.Find(&tool.Call{}, "s1")
+	var published []int
+	for _, buttons := range [][]string{nil, {"a"}, {"a"}, {"a"}, nil, nil} {
+		if err := open.State.StepForPerson(t.Context(), game.Input{Buttons: buttons}, true); err != nil {
+			t.Fatal(err)
 		}
+		published = append(published, open.State.Summary().Frame)
 	}
-	if pointerOf(next).Buttons > pointerOf(p.held).Buttons {
-		p.all = append(p.all, fmt.Sprint("click at ", next.Pointer.X))
+	if want := []int{0, 2, 2, 2, 5, 5}; !slices.Equal(published, want) {
+		t.Errorf("after each frame the host had %v of them, want %v", published, want)
 	}
-	p.held = next
 }

@@ -4,131 +4,85 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"image"
 	"slices"
-	"strings"
 
-	"github.com/playhead-dev/playhead/sdk"
+	"github.com/playhead-dev/playhead/sdk/game"
+	"github.com/playhead-dev/playhead/sdk/lockstep/internal/run"
+	"github.com/playhead-dev/playhead/sdk/lockstep/internal/session"
 	"github.com/playhead-dev/playhead/sdk/tool"
+	"github.com/playhead-dev/playhead/sdk/verbs"
 )
 
-func (b *Backend) screenTool() *tool.Tool {
-	type args struct {
-		sdk.SessionArg
-		pictureArgs
-	}
-	return declare(b.engine, tool.Spec{
-		Name: "screen", Description: "See the current frame.", Doc: "Returns the status and the picture.", ReadOnly: true,
-	}, func(ctx context.Context, call *tool.Call, a args) (*tool.Result, error) {
-		return b.do(ctx, call, a.SessionID, func(s *session) (*tool.Result, error) {
-			return s.answer(reply{pictureArgs: a.pictureArgs})
-		})
-	})
-}
-
-func (b *Backend) readTool() *tool.Tool {
-	type args struct {
-		sdk.SessionArg
-		Globals []string `json:"globals" required:"true" min:"1" max:"64" help:"dotted paths or expressions"`
-		Depth   int      `json:"depth" default:"1" min:"0" max:"16" doc:"How many levels of tables to open."`
-	}
-	return declare(b.engine, tool.Spec{
-		Name:        "read",
-		Description: "Read variables. Never changes the game.",
-		Doc:         "Returns `{values: {path: value}}`.",
-		ReadOnly:    true,
-	}, func(ctx context.Context, call *tool.Call, a args) (*tool.Result, error) {
-		return b.do(ctx, call, a.SessionID, func(s *session) (*tool.Result, error) {
-			values, err := s.evaluateAll("globals", a.Globals, a.Depth)
-			if err != nil {
-				return nil, err
-			}
-			return tool.JSON(object{{"values", values}})
-		})
-	})
-}
-
-// evaluate returns the value of an expression that was given in the named argument.
-func (r *run) evaluate(argument, expression string, depth int) (json.RawMessage, error) {
-	evaluator, err := as[Evaluator](r, "evaluate expressions")
-	if err != nil {
-		return nil, err
-	}
-	if strings.TrimSpace(expression) == "" {
-		return nil, tool.BadArguments("%s has an empty expression", argument)
-	}
-	value, err := evaluator.Evaluate(expression, depth)
-	if err != nil {
-		return nil, tool.BadArguments("%s %.200q fails at frame %d: %v", argument, expression, r.now.frame, err)
-	}
-	return value, nil
-}
-
-func (r *run) evaluateAll(argument string, expressions []string, depth int) (values object, err error) {
-	for i, expression := range expressions {
-		if slices.Contains(expressions[:i], expression) {
-			continue
+func (b *Backend) screen(ctx context.Context, call *tool.Call, a verbs.ScreenArgs) (*tool.Result, error) {
+	reply := session.Reply{PictureArgs: a.PictureArgs}
+	if a.Crop != nil {
+		const most = 1 << 20
+		x, y, w, h := a.Crop[0], a.Crop[1], a.Crop[2], a.Crop[3]
+		if w < 1 || h < 1 || max(x, -x, y, -y, w, h) > most {
+			return nil, tool.BadArguments("crop is %v; give [x, y, w, h] in the game's pixels, with w and h of 1 or more", a.Crop)
 		}
-		value, err := r.evaluate(argument, expression, depth)
+		reply.Crop = image.Rect(x, y, x+w, y+h)
+	}
+	return b.do(ctx, call, a.SessionID, func(s *session.Session) (*tool.Result, error) {
+		c, err := s.Live(ctx)
 		if err != nil {
 			return nil, err
 		}
-		values.put(expression, value)
-	}
-	return values, nil
+		return s.AnswerFrom(ctx, c, reply)
+	})
 }
 
-// evaluateEach is evaluateAll that puts an expression's error in place of its value.
-func (r *run) evaluateEach(expressions []string) (values object) {
-	for i, expression := range expressions {
-		if evaluator, ok := r.game.(Evaluator); ok && !slices.Contains(expressions[:i], expression) {
-			value, _ := valueOrError(evaluator, expression)
-			values.put(expression, value)
+func (b *Backend) read(ctx context.Context, call *tool.Call, a verbs.ReadArgs) (*tool.Result, error) {
+	return b.do(ctx, call, a.SessionID, func(s *session.Session) (*tool.Result, error) {
+		c, err := liveWith(ctx, s, game.Expressions)
+		var values any
+		switch {
+		case err != nil:
+		case len(a.Globals) > 0:
+			values, err = c.Values(ctx, "globals", a.Globals, a.Depth)
+		case c.Can.Variables == nil:
+			err = tool.BadArguments("globals is required, as this engine cannot list a game's variables: give a list of 1 to 64 strings")
+		default:
+			values, err = run.Ask(ctx, c, func(ctx context.Context) (json.RawMessage, error) { return c.Can.Variables(ctx, a.Depth) })
 		}
-	}
-	return values
-}
-
-func valueOrError(game Evaluator, expression string) (json.RawMessage, error) {
-	value, err := game.Evaluate(expression, 1)
-	if err != nil {
-		value, _ = json.Marshal("[error: " + err.Error() + "]") // a string always encodes
-	}
-	return value, err
-}
-
-func (r *run) holds(argument, condition string) (bool, error) {
-	value, err := r.evaluate(argument, condition, 0)
-	return err == nil && string(value) != "null" && string(value) != "false", err
+		if err != nil {
+			return nil, err
+		}
+		return tool.JSON(tool.Obj("values", values))
+	})
 }
 
 const bytesPerRow = 16
 
-func (b *Backend) peekTool() *tool.Tool {
-	type args struct {
-		sdk.SessionArg
-		Addr int `json:"addr" required:"true" help:"a number, or hex as \"0x6000\""`
-		Len  int `json:"len" default:"64" min:"1" max:"4096"`
-	}
-	return declare(b.engine, tool.Spec{
-		Name:        "peek",
-		Description: "Read RAM as hex.",
-		Doc:         "Returns `{rows: [\"0x6000: 00 1f ...\"]}`, 16 bytes a row. It stops at the end of memory.",
-		ReadOnly:    true,
-	}, func(ctx context.Context, call *tool.Call, a args) (*tool.Result, error) {
-		return b.do(ctx, call, a.SessionID, func(s *session) (*tool.Result, error) {
-			memory, err := as[Memory](s.run, "read RAM")
-			if err != nil {
-				return nil, err
-			}
-			data, err := memory.Peek(a.Addr, min(a.Len, b.engine.MemorySize-a.Addr))
-			if err != nil {
-				return nil, err
-			}
-			rows := []string{}
-			for row := range slices.Chunk(data, bytesPerRow) {
-				rows = append(rows, fmt.Sprintf("0x%04x: % x", a.Addr+bytesPerRow*len(rows), row))
-			}
-			return tool.JSON(object{{"rows", rows}})
+func (b *Backend) peek(ctx context.Context, call *tool.Call, a verbs.PeekArgs) (*tool.Result, error) {
+	return b.do(ctx, call, a.SessionID, func(s *session.Session) (*tool.Result, error) {
+		c, err := liveWith(ctx, s, game.RAM)
+		if err == nil {
+			err = b.checkAddress(a.Addr)
+		}
+		if err != nil {
+			return nil, err
+		}
+		data, err := run.Ask(ctx, c, func(ctx context.Context) ([]byte, error) {
+			return c.Can.Peek(ctx, a.Addr, min(a.Len, b.engine.MemorySize-a.Addr))
 		})
-	}, tool.Range("addr", 0, float64(b.engine.MemorySize-1)))
+		if err != nil {
+			return nil, err
+		}
+		rows := []string{}
+		for row := range slices.Chunk(data, bytesPerRow) {
+			rows = append(rows, fmt.Sprintf("0x%04x: % x", a.Addr+bytesPerRow*len(rows), row))
+		}
+		return tool.JSON(tool.Obj("rows", rows))
+	})
+}
+
+func (b *Backend) checkAddress(addr int) error {
+	if size := b.engine.MemorySize; size == 0 {
+		return tool.BadArguments("addr is for an engine that has RAM, and this has none")
+	} else if addr >= size {
+		return tool.BadArguments("addr must be an integer from 0 to %d, not %d", size-1, addr)
+	}
+	return nil
 }

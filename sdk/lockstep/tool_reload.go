@@ -3,72 +3,76 @@ package lockstep
 import (
 	"context"
 
-	"github.com/playhead-dev/playhead/sdk"
+	"github.com/playhead-dev/playhead/sdk/game"
+	"github.com/playhead-dev/playhead/sdk/lockstep/internal/inquiry"
+	"github.com/playhead-dev/playhead/sdk/lockstep/internal/run"
+	"github.com/playhead-dev/playhead/sdk/lockstep/internal/session"
 	"github.com/playhead-dev/playhead/sdk/tool"
+	"github.com/playhead-dev/playhead/sdk/verbs"
 )
 
-func (b *Backend) reloadTool() *tool.Tool {
-	type args struct {
-		sdk.SessionArg
-		pictureArgs
-	}
-	return declare(b.engine, tool.Spec{
-		Name:        "reload",
-		Description: "After editing the GAME: replay the same inputs through it, and report the first frame that differs.",
-		Doc: "Returns the status with `diverged_at`, the first frame whose picture, log, state or variables differ, or null; " +
-			"`differences: [{what, before, after}]` at that frame; and `picture_diverged_at`. If the session had failed, `error_gone` says " +
-			"whether it now gets through. When the pictures differ, three more follow the screenshot: before, after and difference. " +
-			"Every branch is kept. If the edit does not compile, the result is an error with `reloaded: false`, and the session stays as it was.",
-		Destructive: true,
-	}, func(ctx context.Context, call *tool.Call, a args) (*tool.Result, error) {
-		return b.do(ctx, call, a.SessionID, func(s *session) (*tool.Result, error) { return s.reload(ctx, call, a.pictureArgs) })
+func (b *Backend) reload(ctx context.Context, call *tool.Call, a verbs.SessionPictureArgs) (*tool.Result, error) {
+	return b.do(ctx, call, a.SessionID, func(s *session.Session) (*tool.Result, error) {
+		goal := goalOfReload(s)
+		compare := func() *inquiry.Comparison {
+			return session.Resume(s, goal, func() *inquiry.Comparison { return inquiry.NewComparison(s.Run, goal) })
+		}
+		c := compare()
+		if c.Frame() > 0 && c.Edited.Files.ChangedOnDisk() { // it has been edited again
+			s.DropUnfinished()
+			c = compare()
+		}
+		err := c.Run(ctx, progressOf(call))
+		unchanged := tool.Obj("session_id", s.ID, "frame", s.Now.Frame, "state", s.State(), "reloaded", false)
+		if run.IsCutShort(err) {
+			unchanged.Merge(tool.Obj("incomplete", true, "compared_to", c.Frame(), "next", "call it again to go on"))
+			return tool.Failure(unchanged)
+		}
+		defer s.DropUnfinished()
+		if err != nil {
+			return nil, err
+		}
+		if c.Failure != nil && c.Failure.Error != nil && c.Failure.Error.Unbuilt {
+			unchanged.Put("error", c.Failure.Error)
+			return tool.Failure(unchanged)
+		}
+		reply := reportOf(c, a.PictureArgs)
+		if s.HasFailed(s.Branch) {
+			reply.Extra.Put("error_gone", c.Failure == nil)
+		}
+		s.Replace(c.Keep(goal))
+		if s.Shortfall = nil; s.Now.At < goal {
+			s.Shortfall = &session.Shortfall{Branch: s.Branch.ID, Stop: s.Now.At, Goal: goal}
+		}
+		if c.Failure != nil && c.Failure.Frame > s.Now.Frame {
+			reply.Extra.Put("error_ahead", c.Failure)
+		} else if c.Failure != nil && c.Failure.Frame < s.Now.Frame { // the game carried on
+			reply.Extra.Put("error_behind", c.Failure)
+		}
+		return s.Answer(ctx, reply)
 	})
 }
 
-// shortfall is where a reload stopped, and the place that it was to reach. When an edit breaks the game
-// early, the next reload must still go all the way.
-type shortfall struct {
-	Stop place `json:"stop"`
-	Goal int   `json:"goal"`
+// goalOfReload returns where the session is to be afterwards. If its game stopped short, that is where it
+// was going.
+func goalOfReload(s *session.Session) int {
+	switch short, state := s.Shortfall, s.State(); {
+	case short != nil && short.Branch == s.Branch.ID && short.Stop == s.Now.At:
+		return short.Goal
+	case (state == game.Failed || state == game.Ended) && !s.Current().Status.CanGoOn():
+		return s.Branch.End.At
+	}
+	return s.Now.At
 }
 
-func (s *session) reload(ctx context.Context, call *tool.Call, picture pictureArgs) (*tool.Result, error) {
-	var c comparison
-	c.after = s.engine.newRun(s.launch, s.engine.newFiles(s.launch.Path), s.rewound(), s.shelf.cache)
-	c.after.output.tap = &c.afterLog
-	if err := c.after.boot(); err != nil {
-		return nil, err
+func reportOf(c *inquiry.Comparison, picture verbs.PictureArgs) session.Reply {
+	r := session.Reply{
+		PictureArgs: picture,
+		Extra:       tool.Obj("diverged_at", c.DivergedAt, "differences", c.Differences, "picture_diverged_at", c.PictureDivergedAt),
 	}
-	c.before = s.newFork()
-	c.before.output.tap = &c.beforeLog
-	if err := c.before.boot(); err != nil {
-		c.after.close()
-		return nil, err
+	if r.Screenshot && c.Pictures != nil {
+		r.More = c.Pictures
+		r.Extra.Put("pictures", []string{"now", "before", "after", "difference"})
 	}
-	defer c.before.close()
-
-	r := reply{pictureArgs: picture}
-	goal := s.now
-	if s.shortfall.Stop == (place{s.branch.id, s.now.at}) {
-		goal = s.branch.momentAt(s.shortfall.Goal)
-	}
-	isComplete := c.play(ctx, call, goal) == nil
-	if failure := c.after.game.Status().Error; failure != nil && failure.Unbuilt {
-		c.after.close()
-		return tool.Failure(object{
-			{"session_id", s.id}, {"frame", s.now.frame}, {"state", s.game.Status().State}, {"reloaded", false}, {"error", failure},
-		})
-	}
-	c.after.output.tap = nil
-	c.report(&r)
-	if !isComplete {
-		r.extra.put("incomplete", true)
-	} else if s.game.Status().State == Failed {
-		r.extra.put("error_gone", c.after.game.Status().State != Failed)
-	}
-	s.close()
-	s.run = c.after
-	s.shortfall = shortfall{place{s.branch.id, s.now.at}, goal.at}
-	s.publish()
-	return s.answer(r)
+	return r
 }

@@ -2,195 +2,207 @@ package lockstep
 
 import (
 	"context"
+	"errors"
 	"fmt"
-	"image"
-	"os"
 	"path/filepath"
 	"strings"
-	"time"
 
-	"github.com/playhead-dev/playhead/sdk"
+	"github.com/playhead-dev/playhead/sdk/game"
+	"github.com/playhead-dev/playhead/sdk/lockstep/internal/inquiry"
+	"github.com/playhead-dev/playhead/sdk/lockstep/internal/picture"
+	"github.com/playhead-dev/playhead/sdk/lockstep/internal/playback"
+	"github.com/playhead-dev/playhead/sdk/lockstep/internal/run"
+	"github.com/playhead-dev/playhead/sdk/lockstep/internal/session"
 	"github.com/playhead-dev/playhead/sdk/lockstep/replay"
 	"github.com/playhead-dev/playhead/sdk/tool"
+	"github.com/playhead-dev/playhead/sdk/verbs"
 )
 
 // gifSeconds is how far back a GIF goes, unless it is told.
 const gifSeconds = 30
 
-type saveArgs struct {
-	Path     string   `json:"path" required:"true" help:"NAME.replay.json, .gif or .png"`
-	Expect   []string `json:"expect" max:"64" help:"expressions whose present values the replay checks"`
-	Pictures bool     `json:"pictures" default:"true" help:"check every frame's picture too"`
-	From     *int     `json:"from" min:"0" help:"a GIF's first frame" doc:"Default: 30 seconds back."`
-	Scale    int      `json:"scale" default:"2" min:"1" max:"4" doc:"A GIF's or a PNG's pixels for each of the game's."`
-}
+// errDrifted keeps a run that is not the one that was played out of a test.
+var errDrifted = errors.New("playing it again gave another run, so a test of its pictures or values would not hold; " +
+	`TOOL_boot_check says why, and pictures:false with no expect saves the steps alone`)
 
-func (b *Backend) saveTool() *tool.Tool {
-	type args struct {
-		sdk.SessionArg
-		saveArgs
+func (b *Backend) save(ctx context.Context, call *tool.Call, a verbs.SaveArgs) (*tool.Result, error) {
+	path, err := filepath.Abs(call.Path(a.Path))
+	if err == nil {
+		err = checkFileArgs(a.FileArgs)
 	}
-	return declare(b.engine, tool.Spec{
-		Name:        "save",
-		Description: "Save the play up to this frame as a replay, which TOOL_boot opens and `playhead test` runs, or as a GIF or PNG.",
-		Doc: "Returns `{path, frame}`, with `values` for `expect` and `from` for a GIF. The replay of a failed session adds " +
-			"`fails_until_fixed: true`. Only a file that Playhead wrote is replaced. See [Replays](replays.md).",
-		Destructive: true,
-	}, func(ctx context.Context, call *tool.Call, a args) (*tool.Result, error) {
-		path, err := filepath.Abs(call.Path(a.Path))
-		if err == nil {
-			err = a.check()
-		}
-		if err == nil {
-			err = tool.CheckWritable(path)
+	if err == nil {
+		err = tool.CheckWritable(path)
+	}
+	if err != nil {
+		return nil, err
+	}
+	call.ReadOnly = true // as to the game, so that it can be saved while a person plays
+	return b.do(ctx, call, a.SessionID, func(s *session.Session) (*tool.Result, error) {
+		x := export{Session: s, FileArgs: a.FileArgs, at: path, progress: progressOf(call), result: tool.Obj("path", path, "frame", s.Now.Frame)}
+		content, err := x.content(ctx)
+		switch {
+		case run.IsCutShort(err):
+			return tool.Failure(tool.Obj("path", path, "saved", false, "incomplete", true, "next", "call it again to go on"))
+		case errors.Is(err, errDrifted):
+			return tool.Failure(tool.Obj("path", path, "saved", false, "cause", b.wordsOf(call).Fill(err.Error())))
+		case err == nil:
+			err = tool.WriteFile(path, content)
 		}
 		if err != nil {
 			return nil, err
 		}
-		call.ReadOnly = true // as to the game, so that it can be saved while a person plays
-		return b.do(ctx, call, a.SessionID, func(s *session) (*tool.Result, error) {
-			result := object{{"path", path}, {"frame", s.now.frame}}
-			content, err := s.export(ctx, call, a.saveArgs, filepath.Dir(path), &result)
-			if err == nil {
-				err = tool.WriteFile(path, content)
-			}
-			if err != nil {
-				return nil, err
-			}
-			return tool.JSON(result)
-		})
-	}, b.engine.omitUnless(Expressions, "", "expect")...)
+		return tool.JSON(x.result)
+	})
 }
 
-func (a saveArgs) is(extension string) bool {
-	return strings.EqualFold(filepath.Ext(a.Path), extension)
+func hasExtension(path, extension string) bool {
+	return strings.EqualFold(filepath.Ext(path), extension)
 }
 
-func (a saveArgs) check() error {
+func checkFileArgs(a verbs.FileArgs) error {
 	switch {
-	case !replay.IsName(a.Path) && !a.is(".gif") && !a.is(".png"):
+	case !replay.IsName(a.Path) && !hasExtension(a.Path, ".gif") && !hasExtension(a.Path, ".png"):
 		return tool.BadArguments("path must end in %s, .gif or .png, and %.200q does not", replay.Suffix, a.Path)
 	case len(a.Expect) > 0 && !replay.IsName(a.Path):
 		return tool.BadArguments("expect is only for a replay; end path in %s, or leave it out", replay.Suffix)
-	case a.From != nil && !a.is(".gif"):
+	case a.From != nil && !hasExtension(a.Path, ".gif"):
 		return tool.BadArguments("from is only for a GIF; end path in .gif, or leave it out")
 	}
 	return nil
 }
 
-// export makes the file that a.Path names, for a folder if that is known, and adds to the result.
-func (r *run) export(ctx context.Context, call *tool.Call, a saveArgs, folder string, result *object) ([]byte, error) {
+// export is the making of the file that Path names.
+type export struct {
+	*session.Session
+	verbs.FileArgs
+	// at is where the file will be, if that is known.
+	at       string
+	progress inquiry.Progress
+	result   tool.Object
+}
+
+// content is the whole file or an error. Work that is cut short stays with the session.
+func (x *export) content(ctx context.Context) (content []byte, err error) {
+	c, err := x.Live(ctx)
 	switch {
-	case a.is(".png"):
-		return tool.EncodePNG(enlargedToFit(r.game.Picture(), a.Scale))
-	case a.is(".gif"):
-		return r.exportGIF(ctx, call, a, result)
+	case err != nil:
+		return nil, err
+	case hasExtension(x.Path, ".png"):
+		shown, err := c.Picture(ctx)
+		if err != nil {
+			return nil, err
+		}
+		return tool.EncodePNG(picture.Enlarged(shown, x.Scale))
+	case hasExtension(x.Path, ".gif"):
+		content, err = x.gif(ctx, c.Status.Rate())
+	default:
+		content, err = x.replay(ctx)
 	}
-	file, err := r.replayOf(ctx, call, recording{folder, a.Expect, a.Pictures})
-	if file == nil || result.note(err) != nil {
+	if !run.IsCutShort(err) {
+		x.DropUnfinished()
+	}
+	return content, err
+}
+
+func (x *export) gif(ctx context.Context, fps int) ([]byte, error) {
+	now := x.Now.Frame
+	from := max(now-gifSeconds*fps, 0)
+	if x.From != nil {
+		from = *x.From
+	}
+	if least := max(now-MaxGIFFrames, 0); from < least || from > now {
+		return nil, tool.BadArguments("from must be from %d to %d, not %d: a GIF ends at this frame, and holds at most %d", least, now, from, MaxGIFFrames)
+	}
+	x.result.Put("from", from)
+	animation := session.Resume(x.Session, []int{from, x.Scale}, func() *playback.Animation { return playback.NewAnimation(x.Run, from, x.Scale) })
+	if err := animation.Run(ctx, x.progress); err != nil {
 		return nil, err
 	}
-	var values object
-	for _, e := range file.Expect {
-		values.put(e.Expression, e.Value)
+	return animation.Encode(ctx)
+}
+
+func (x *export) replay(ctx context.Context) (_ []byte, err error) {
+	var folder string
+	if x.at != "" {
+		folder = filepath.Dir(x.at)
 	}
-	if values != nil {
-		result.put("values", values)
+	file := playback.Describe(x.Run, folder)
+	var old *replay.Replay
+	if x.at != "" {
+		if old, err = playback.Replaced(x.Run, file, x.at); err != nil {
+			return nil, err
+		}
 	}
+	if err := playback.AtEnd(ctx, x.Run, func(end *run.Cursor) error { return x.noteEnd(ctx, end, file, old) }); err != nil {
+		return nil, err
+	}
+	// The fix of a crash may well change what was drawn on the way to it.
 	if file.Error != nil {
-		result.put("fails_until_fixed", true)
+		x.result.Put("fails_until_fixed", true)
+	}
+	if x.Pictures == nil && file.Error == nil || x.Pictures != nil && *x.Pictures {
+		checksums := session.Resume(x.Session, nil, func() *playback.Checksums { return playback.NewChecksums(x.Run) })
+		if err := checksums.Run(ctx, x.progress); err != nil {
+			return nil, err
+		}
+		file.Pictures = checksums.Sums
+	}
+	drift := x.TakeDrift()
+	if x.NoteDrift(drift); drift != nil && len(file.Pictures)+len(x.Expect) > 0 {
+		return nil, errDrifted
 	}
 	return file.Encode()
 }
 
-func (r *run) exportGIF(ctx context.Context, call *tool.Call, a saveArgs, result *object) ([]byte, error) {
-	from := max(r.now.frame-gifSeconds*r.game.Status().FPS, 0)
-	if a.From != nil {
-		from = *a.From
+// noteEnd records how the game stands, and says what became of the checks of a replay that is replaced.
+func (x *export) noteEnd(ctx context.Context, end *run.Cursor, file, old *replay.Replay) error {
+	if err := playback.NoteEnd(ctx, end, file, x.Expect); err != nil {
+		return err
 	}
-	if least := max(r.now.frame-MaxGIFFrames, 0); from < least || from > r.now.frame {
-		return nil, tool.BadArguments("from must be from %d to %d, not %d: a GIF ends at this frame, and holds at most %d", least, r.now.frame, from, MaxGIFFrames)
+	var values tool.Object
+	for _, e := range file.Expect {
+		values.Put(e.Expression, e.Value)
 	}
-	fork, err := r.fork()
-	if err != nil {
-		return nil, err
+	if values != nil {
+		x.result.Put("values", values)
 	}
-	defer fork.close()
-	if err := fork.travel(ctx, r.branch, min(r.branch.placeOf(from), r.now.at)); err != nil {
-		return nil, err
+	if old == nil {
+		return nil
 	}
-	film := GIF{Scale: fittingScale(r.game.Picture(), a.Scale)}
-	add := func() {
-		film.Add(fork.game.Picture(), fork.game.Status().FPS)
-		call.Progress(float64(fork.now.frame-from), float64(r.now.frame-from), "")
+	kept, dropped := playback.Inherit(file, old)
+	if dropped != nil {
+		x.result.Put("expect_dropped", dropped)
 	}
-	result.put("from", from)
-	if err := result.note(fork.eachFrame(ctx, r.now.at, add)); err != nil {
-		return nil, err
+	if len(kept) == 0 {
+		return nil
 	}
-	if fork.isInsideFrame() {
-		add()
+	x.result.Put("expect_kept", len(kept))
+	if end.Can.Evaluate == nil || end.Status.State == game.Failed {
+		return nil
 	}
-	return film.Encode()
+	check := playback.Of(x.Run)
+	err := check.CheckExpectations(ctx, end, kept)
+	if len(check.Differences) > 0 {
+		x.result.Put("differences", check.Differences)
+	}
+	return err
 }
 
-// fittingScale lowers a scale for a game whose picture is large already.
-func fittingScale(picture image.Image, scale int) int {
-	return max(min(scale, tool.MaxWidth/picture.Bounds().Dx()), 1)
-}
-
-func enlargedToFit(picture image.Image, scale int) image.Image {
-	return tool.Enlarge(picture, fittingScale(picture, scale))
-}
-
-// baseName is the game's file name without its extensions.
-func (r *run) baseName() string {
-	name, _, _ := strings.Cut(filepath.Base(r.launch.Path), ".")
-	return name
-}
-
-// exportAction gives the viewer a file to download.
-func (b *Backend) exportAction() *tool.Tool {
-	type args struct {
-		Kind string `json:"kind" required:"true" enum:"replay,gif"`
+// keep saves the steps of all of an abandoned session's current branch, with their pictures if there is time.
+func keep(ctx context.Context, s *session.Session) (path string, err error) {
+	s.DropUnfinished()
+	s.Release()
+	s.MoveTo(s.Branch, s.Branch.End.At)
+	s.Pause = nil
+	file := playback.Describe(s.Run, "")
+	checksums := playback.NewChecksums(s.Run)
+	defer checksums.Close()
+	err = playback.AtEnd(ctx, s.Run, func(end *run.Cursor) error { return playback.NoteEnd(ctx, end, file, nil) })
+	if err == nil && file.Error == nil && checksums.Run(ctx, func(int, int) {}) == nil && s.TakeDrift() == nil {
+		file.Pictures = checksums.Sums
 	}
-	return tool.New(tool.Spec{Name: sdk.ActionExport, ReadOnly: true}, func(ctx context.Context, call *tool.Call, a args) (*tool.Result, error) {
-		return b.do(ctx, call, "", func(s *session) (*tool.Result, error) {
-			suffix := map[string]string{"replay": replay.Suffix, "gif": ".gif"}[a.Kind]
-			name := fmt.Sprintf("%s-%d%s", s.baseName(), s.now.frame, suffix)
-			about := object{{"name", name}}
-			content, err := s.export(ctx, call, saveArgs{Path: name, Pictures: true, Scale: 2}, "", &about)
-			if err != nil {
-				return nil, err
-			}
-			result, err := tool.JSON(about)
-			if err == nil {
-				result.Images = [][]byte{content}
-			}
-			return result, err
-		})
-	})
-}
-
-// keep saves all of an abandoned session's current branch.
-func (s *session) keep(ctx context.Context) (path string, err error) {
-	if err := s.travel(ctx, s.branch, s.branch.end.at); err != nil {
-		return "", fmt.Errorf("going to its last frame: %w", err)
+	if path, err = playback.WriteToCache(s.Run, s.ID, file); err != nil {
+		return "", fmt.Errorf("writing it: %w", err)
 	}
-	content, err := s.export(ctx, &tool.Call{}, saveArgs{Path: replay.Suffix, Pictures: true}, "", new(object))
-	if err != nil {
-		return "", err
-	}
-	return s.writeToCache(s.id, content)
-}
-
-// writeToCache writes a replay into the user's cache folder, under a new name.
-func (r *run) writeToCache(label string, content []byte) (path string, err error) {
-	cache, err := os.UserCacheDir()
-	if err != nil {
-		return "", err
-	}
-	name := fmt.Sprintf("%s-%s-%s-%s%s", r.baseName(), time.Now().Format(time.DateOnly), label, replay.Hash(content)[:8], replay.Suffix)
-	path = filepath.Join(cache, "playhead", "replays", name)
-	return path, tool.WriteFile(path, content)
+	return path, nil
 }

@@ -4,9 +4,6 @@ import (
 	"bytes"
 	"context"
 	"fmt"
-	"image"
-	"image/color"
-	"image/gif"
 	"image/png"
 	"os"
 	"path/filepath"
@@ -32,7 +29,7 @@ func TestFeaturesDecideTheTools(t *testing.T) {
 	if p.plugin.Tool("peek") != nil || p.plugin.Tool("eval") == nil {
 		t.Error("the tools do not follow the features")
 	}
-	const refusal = "toy_step: no such argument: mouse. It takes: session_id, buttons, frames, until, watch, screenshot, scale"
+	const refusal = "toy_step: no such argument: mouse. It takes: session_id, buttons, frames, pilot, until, watch, screenshot, scale"
 	if got := p.attempt(t.Context(), "step", `{"mouse":{}}`).Text; got != refusal {
 		t.Error(got)
 	}
@@ -103,7 +100,7 @@ func TestStripSpacesItsFramesOverWhatWasPlayed(t *testing.T) {
 			pictures[string(result.Images[0])] = result.Images[0]
 		}
 		for _, picture := range pictures {
-			if size, _ := png.DecodeConfig(bytes.NewReader(picture)); len(pictures) != 1 || size.Width != 4*80+3*stripGap {
+			if size, _ := png.DecodeConfig(bytes.NewReader(picture)); len(pictures) != 1 || size.Width != 4*80+3*4 {
 				t.Errorf("%d different strips, %d wide", len(pictures), size.Width)
 			}
 		}
@@ -139,30 +136,4 @@ func TestSessionsAndBootCheck(t *testing.T) {
 	p.call("step", `{"frames":4}`)
 	p.call("boot", `{"rom_path":"sample"}`)
 	want(t, p.call("shutdown", `{}`), map[string]string{"sessions": "[map[frame:4 rom_path:sample.rom session_id:s1 state:ready]]"})
-}
-
-func TestGIFKeepsTimeAndColours(t *testing.T) {
-	var film GIF
-	for frame := range 120 {
-		picture := image.NewRGBA(image.Rect(0, 0, 2, 2))
-		picture.Set(0, 0, color.RGBA{uint8(min(frame, 60)), 2, 3, 255})
-		film.Add(picture, 60)
-	}
-	file, err := film.Encode()
-	if err != nil {
-		t.Fatal(err)
-	}
-	decoded, err := gif.DecodeAll(bytes.NewReader(file))
-	if err != nil {
-		t.Fatal(err)
-	}
-	total := 0
-	for _, delay := range decoded.Delay {
-		if total += delay; delay < leastDelay {
-			t.Errorf("a delay of %d", delay)
-		}
-	}
-	if last := decoded.Image[len(decoded.Image)-1].At(0, 0); total != 200 || last != (color.RGBA{60, 2, 3, 255}) {
-		t.Errorf("it takes %d hundredths and ends on %v", total, last)
-	}
 }

@@ -70,7 +70,7 @@ func TestABrokenPluginFailsWithItsReason(t *testing.T) {
 		{"toy", "stubborn", "cancellation", "after it was cancelled", func(c *Config) { c.Slow.Tool = "wait" }},
 		{"toy", "wrong slow call", "cancellation", "the slow call, sleep, was refused", func(c *Config) { c.Slow.Tool = "sleep" }},
 		{"toy", "no game", "frames", "the check needs a game", func(c *Config) { c.Game = "missing.rom" }},
-		{"toy", "panic", "determinism", "met an internal error in session s1: out of sprites", nil},
+		{"toy", "panic", "determinism", "the engine broke after frame 0: internal error in the game: out of sprites", nil},
 		{"toy", "random", "determinism", "played a second time, frame", nil},
 		{"toy", "global", "determinism", "played beside another session, frame", nil},
 		{"toy", "half a snapshot", "seek", "has other bytes in RAM; a snapshot must hold all", nil},

@@ -67,19 +67,19 @@ func (c *Call) PathInRoot(path string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	if inside, err := filepath.Rel(followLinks(root), followLinks(full)); err != nil || !filepath.IsLocal(inside) {
+	if inside, err := filepath.Rel(FollowLinks(root), FollowLinks(full)); err != nil || !filepath.IsLocal(inside) {
 		return "", fmt.Errorf("%s is outside the root; give a path under %s", path, root)
 	}
 	return full, nil
 }
 
-// followLinks resolves the links in as much of an absolute path as exists.
-func followLinks(path string) string {
+// FollowLinks resolves the links in as much of an absolute path as exists.
+func FollowLinks(path string) string {
 	if real, err := filepath.EvalSymlinks(path); err == nil {
 		return real
 	}
 	if folder := filepath.Dir(path); folder != path {
-		return filepath.Join(followLinks(folder), filepath.Base(path))
+		return filepath.Join(FollowLinks(folder), filepath.Base(path))
 	}
 	return path
 }

@@ -45,6 +45,14 @@ func Rename(path, name string) Refinement {
 	return refine(path, func(_, p *param) { p.name = name })
 }
 
+// After puts an argument behind one beside it, wherever they are listed.
+func After(path, other string) Refinement {
+	return refine(path, func(parent, p *param) {
+		parent.fields = slices.DeleteFunc(parent.fields, func(field *param) bool { return field == p })
+		parent.fields = slices.Insert(parent.fields, slices.Index(parent.fields, parent.field(other))+1, p)
+	})
+}
+
 // Omit takes an argument out of the tool. Its field keeps the zero value.
 func Omit(path string) Refinement {
 	return refine(path, func(parent, p *param) {

@@ -34,7 +34,10 @@ type StepArgs struct {
 }
 
 // Step plays frames.
-var Step = Verb[StepArgs]{About: About{Spec: tool.Spec{Name: "step", Description: "Hold buttons and run frames.", Doc: playDoc}}}
+var Step = Verb[StepArgs]{
+	About:       About{Spec: tool.Spec{Name: "step", Description: "Hold buttons and run frames.", Doc: playDoc}},
+	Refinements: []tool.Refinement{tool.After("frames", "buttons")},
+}
 
 // PlayArgs are those of [Play].
 type PlayArgs struct {
@@ -46,7 +49,10 @@ type PlayArgs struct {
 }
 
 // Play plays several steps.
-var Play = Verb[PlayArgs]{About: About{Spec: tool.Spec{Name: "play", Description: "Run a list of steps in one call.", Doc: playDoc}}}
+var Play = Verb[PlayArgs]{
+	About:       About{Spec: tool.Spec{Name: "play", Description: "Run a list of steps in one call.", Doc: playDoc}},
+	Refinements: []tool.Refinement{tool.After("steps[].frames", "buttons")},
+}
 
 // ScreenArgs are those of [Screen].
 type ScreenArgs struct {

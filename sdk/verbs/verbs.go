@@ -57,17 +57,32 @@ type Declared struct {
 	Tool *tool.Tool
 }
 
+func (v Verb[A]) about() About { return v.About }
+
 func (v Verb[A]) declared() Declared {
 	return Declared{v.About, v.Tool(Generic, func(context.Context, *tool.Call, A) (*tool.Result, error) { return nil, nil })}
 }
 
+// inOrder has the verbs as they are listed.
+var inOrder = []interface {
+	about() About
+	declared() Declared
+}{Boot, BootCheck, Step, Play, Screen, Read, Peek, Eval, Seek, Trace, Why, Debug, Profile, Reload, Save, Explore, Reset, Sessions, Shutdown, Call}
+
 // All returns the verbs, in the order in which they are listed.
-func All() []Declared {
-	return []Declared{
-		Boot.declared(), BootCheck.declared(), Step.declared(), Play.declared(), Screen.declared(), Read.declared(), Peek.declared(),
-		Eval.declared(), Seek.declared(), Trace.declared(), Why.declared(), Debug.declared(), Profile.declared(), Reload.declared(),
-		Save.declared(), Explore.declared(), Reset.declared(), Sessions.declared(), Shutdown.declared(), Call.declared(),
+func All() (all []Declared) {
+	for _, v := range inOrder {
+		all = append(all, v.declared())
 	}
+	return all
+}
+
+// Abouts is [All] without the work of declaring their arguments.
+func Abouts() (all []About) {
+	for _, v := range inOrder {
+		all = append(all, v.about())
+	}
+	return all
 }
 
 // SessionArg is the argument of every verb that acts on a session.

@@ -13,15 +13,16 @@ import (
 var demo []byte
 
 var engine = lockstep.Engine{
-	Name: "starter",
-	Instructions: `starter: starter_boot a level ("demo" is bundled), then starter_step to walk to every coin. ` +
-		"Expressions know x, y and coins. " + ramexpr.Help,
-	Noun:       "level",
-	Buttons:    []string{"left", "right", "up", "down"},
-	Features:   lockstep.RAM | lockstep.Expressions,
-	MemorySize: len(state{}),
-	Samples:    map[string]lockstep.Sample{"demo": {FileName: "demo.txt", Data: demo}},
-	Boot:       boot,
+	Name:         "starter",
+	Instructions: "Walk to every coin. Expressions know x, y and coins. " + ramexpr.Help,
+	Claims:       []string{"*.starter"},
+	Language:     ramexpr.Language,
+	Noun:         "level",
+	Buttons:      []string{"left", "right", "up", "down"},
+	Features:     lockstep.RAM | lockstep.Expressions,
+	MemorySize:   len(state{}),
+	Samples:      map[string]lockstep.Sample{"demo": {FileName: "demo.txt", Data: demo}},
+	Boot:         boot,
 }
 
 func main() {

@@ -18,6 +18,8 @@ type Input struct {
 	Mouse *Mouse
 	// Keys are key names, or else text to type. See [KeyNames].
 	Keys []string
+	// Text is typed in this frame.
+	Text string
 }
 
 // Mouse is the pointer's position in pixels, and its buttons: 1 left, 2 right, 4 middle.
@@ -69,7 +71,7 @@ func (in *inputState) take(input Input) {
 	if input.Mouse != nil {
 		in.mouse, in.moved = *input.Mouse, input.Mouse.Sub(in.mouse.Point)
 	}
-	in.keyboard.take(input.Keys)
+	in.keyboard.take(input.Keys, input.Text)
 }
 
 func (in *inputState) ignoreHeld() {

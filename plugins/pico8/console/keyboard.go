@@ -37,8 +37,8 @@ type keyboard struct {
 	typed string   // P8SCII, waiting for stat(31)
 }
 
-// take holds keys down. Each types once, when it goes down.
-func (k *keyboard) take(keys []string) {
+// take holds keys down. Each types once, when it goes down, and then the text is typed.
+func (k *keyboard) take(keys []string, text string) {
 	for _, name := range keys {
 		if slices.Contains(k.held, name) {
 			continue
@@ -48,6 +48,9 @@ func (k *keyboard) take(keys []string) {
 		} else {
 			k.typed += string(cart.FromUTF8(name))
 		}
+	}
+	if text != "" {
+		k.typed += string(cart.FromUTF8(text))
 	}
 	k.typed = k.typed[max(len(k.typed)-maxTyped, 0):]
 	if !slices.Equal(k.held, keys) {

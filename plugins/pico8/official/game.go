@@ -41,6 +41,8 @@ type Game struct {
 
 	state   console.State
 	failure *console.Error
+	// broken is set when the failure is not the cart's.
+	broken error
 	// booting is true until frame 0 ends.
 	booting bool
 	// paused means that the frame is over, and the harness waits for requests.
@@ -161,9 +163,15 @@ func (g *Game) settle(late string) {
 		return
 	}
 	if rang := g.alarm.cancel(); rang || g.wire.err != nil {
-		g.fail(g.explainExit(rang, late))
+		wasPaused := g.paused && g.state == console.Ready
+		if g.fail(g.explainExit(rang, late)); rang && wasPaused || strings.HasPrefix(g.failure.Message, "PICO-8 exited (signal") {
+			g.broken = errors.New(g.failure.Message)
+		}
 	}
 }
+
+// Broken returns nil unless PICO-8 itself was killed, or froze while the cart was not running.
+func (g *Game) Broken() error { return g.broken }
 
 // fail keeps the first error.
 func (g *Game) fail(failure *console.Error) {

@@ -44,9 +44,20 @@ type maze struct {
 	snapshots *atomic.Int64
 }
 
-func (m *maze) Redo(move Move) { m.Step(move) }
+func (m *maze) Redo(ctx context.Context, steps Steps) {
+	for _, step := range steps {
+		m.Step(ctx, step)
+	}
+}
 
-func (m *maze) Step(move Move) Outcome {
+func (m *maze) Step(_ context.Context, step Step) (frames int, outcome Outcome) {
+	for ; frames < step.Frames && outcome == Going; frames++ {
+		outcome = m.walk(step.Move)
+	}
+	return frames, outcome
+}
+
+func (m *maze) walk(move Move) Outcome {
 	held := int(move.Buttons[0])
 	x, y := m.x+held/right&1-held/left&1, m.y
 	if x == m.x {
@@ -68,14 +79,14 @@ func (m *maze) Step(move Move) Outcome {
 	return Going
 }
 
-func (m *maze) Look(sight *Sight) {
+func (m *maze) Look(_ context.Context, sight *Sight) {
 	sight.Marks = append(sight.Marks, Mark{Cell, 0, uint32(m.x<<8 | m.y)})
 	if m.hasKey {
 		sight.Flags.Set(1)
 	}
 }
 
-func (m *maze) Save(old Snapshot) Snapshot {
+func (m *maze) Save(_ context.Context, old Snapshot) Snapshot {
 	if old == nil {
 		old = new(walker)
 		m.snapshots.Add(1)
@@ -84,7 +95,7 @@ func (m *maze) Save(old Snapshot) Snapshot {
 	return old
 }
 
-func (m *maze) Restore(from Snapshot) { m.walker = *from.(*walker) }
+func (m *maze) Restore(_ context.Context, from Snapshot) { m.walker = *from.(*walker) }
 
 func newMaze() *maze {
 	return &maze{walker: walker{x: 1, y: 1, size: 10_000}, snapshots: new(atomic.Int64)}
@@ -96,7 +107,7 @@ func searchOf(first *maze, workers int, config Config) *Search {
 		worlds = append(worlds, new(*first))
 	}
 	config.Controls, config.IsSteered = controls, true
-	return New(worlds, config)
+	return New(context.Background(), worlds, config)
 }
 
 // outcomeOf returns what comes of the last frame of some steps, unless an earlier one ends them.
@@ -107,7 +118,7 @@ func outcomeOf(steps Steps) Outcome {
 			if outcome != Going {
 				return Stopped
 			}
-			outcome = m.Step(step.Move)
+			outcome = m.walk(step.Move)
 		}
 	}
 	return outcome
@@ -163,10 +174,10 @@ func TestSnapshotsStayWithinTheBudget(t *testing.T) {
 
 type brokenMaze struct{ maze }
 
-func (*brokenMaze) Step(Move) Outcome { panic("a fault in the engine") }
+func (*brokenMaze) Step(context.Context, Step) (int, Outcome) { panic("a fault in the engine") }
 
 func TestAPanicOrACancelEndsEveryWorker(t *testing.T) {
-	s := New([]World{&brokenMaze{*newMaze()}, &brokenMaze{*newMaze()}}, Config{Controls: controls, Memory: 1 << 20})
+	s := New(context.Background(), []World{&brokenMaze{*newMaze()}, &brokenMaze{*newMaze()}}, Config{Controls: controls, Memory: 1 << 20})
 	if _, err := s.Run(t.Context()); err == nil || !strings.Contains(err.Error(), "a fault in the engine") {
 		t.Errorf("searching: %v", err)
 	}
@@ -187,7 +198,7 @@ func TestAStateKnowsTheWayToIt(t *testing.T) {
 			next := &trip{from: at, start: at.frame}
 			for _, held := range rapid.SliceOfN(rapid.Uint32Range(0, 2), 1, 12).Draw(t, "moves") {
 				moves = append(moves, Move{Buttons: [2]uint32{held}})
-				next.steps = next.steps.then(Step{moves[len(moves)-1], 1})
+				next.steps = next.steps.Then(Step{moves[len(moves)-1], 1})
 			}
 			at = state{next, len(moves)}.earlier(rapid.IntRange(0, 6).Draw(t, "back"))
 			moves = moves[:at.frame]
@@ -195,7 +206,7 @@ func TestAStateKnowsTheWayToIt(t *testing.T) {
 		from := rapid.IntRange(0, at.frame).Draw(t, "from")
 		var want Steps
 		for _, move := range moves[from:] {
-			want = want.then(Step{move, 1})
+			want = want.Then(Step{move, 1})
 		}
 		if got := at.stepsFrom(from); !slices.Equal(got, want) {
 			t.Fatalf("got %v, want %v", got, want)

@@ -45,8 +45,18 @@ func (s Steps) Frames() (total int) {
 	return total
 }
 
-// then appends steps, and merges those that continue the one before. It may change s.
-func (s Steps) then(more ...Step) Steps {
+// After returns what is left of the steps after some others, if they begin with those.
+func (s Steps) After(start Steps) (rest Steps, ok bool) {
+	frames := start.Frames()
+	return s.From(frames), slices.Equal(s.To(frames), start)
+}
+
+// To returns a copy of the steps up to a frame, and From of those after it.
+func (s Steps) To(frame int) Steps   { return s.between(0, frame) }
+func (s Steps) From(frame int) Steps { return s.between(frame, s.Frames()) }
+
+// Then appends steps, and merges those that continue the one before. It may change s.
+func (s Steps) Then(more ...Step) Steps {
 	for _, step := range more {
 		if last := len(s) - 1; last >= 0 && s[last].Move == step.Move {
 			s[last].Frames += step.Frames

@@ -17,6 +17,8 @@ type Config struct {
 	Seed     uint64
 	// IsSteered says that the worlds give [Cell] marks.
 	IsSteered bool
+	// IsReplayed says that a world restores by booting again and replaying. Each task is then one long run.
+	IsReplayed bool
 	// EasySteps, unless 0, is how many steps a way may have before it is less likely to be built on.
 	EasySteps int
 	// Memory is the bytes that the archive and the snapshots may take together.
@@ -73,21 +75,24 @@ type Search struct {
 }
 
 // New returns a search with a worker for each world.
-func New(worlds []World, config Config) *Search {
+func New(ctx context.Context, worlds []World, config Config) *Search {
 	s := &Search{config: config, start: state{trip: &trip{}}, random: rand.New(rand.NewPCG(config.Seed, 0))}
 	s.planned.L = &s.mu
 	for _, world := range worlds {
 		s.workers = append(s.workers, newWorker(world, config))
 	}
-	snapshot := worlds[0].Save(nil)
+	snapshot := worlds[0].Save(ctx, nil)
 	s.start.trip.kept = []*kept{{Snapshot: snapshot, state: s.start}}
 	s.archive = archive{room: config.Memory / 4, reserve: config.Memory / 16, groups: map[uint32]*group{}, restless: new(Groups)}
 	// Each task ahead may hold a snapshot that the cache does not yet know of.
 	window := max(min(max(leastWindow, tasksPerWorker*len(worlds)), config.Memory/4/max(snapshot.Size(), 1)), len(worlds))
+	if config.IsReplayed { // tasks are few, so each must build on all that is known
+		window = len(worlds) + 1
+	}
 	s.cache.budget = config.Memory - s.archive.room - window*snapshot.Size()
 
 	sight := Sight{Restless: s.archive.restless, Score: NoScore}
-	worlds[0].Look(&sight)
+	worlds[0].Look(ctx, &sight)
 	s.archive.record(visit{state: s.start, Sight: &sight, number: -1}, s.random)
 	for range window {
 		s.plan(&task{})
@@ -167,7 +172,7 @@ func (s *Search) choose() (from state, isTravel bool) {
 	if from = e.take(s.random); s.random.IntN(10) < backUps[kind] {
 		from = from.earlier(1 + s.random.IntN(mostBackUp))
 	}
-	if from.frame > leastDepth+s.frames/depthShare {
+	if from.frame > leastDepth+s.frames/depthShare && !s.config.IsReplayed {
 		return s.start, false
 	}
 	return from, kind == Cell || kind == Place

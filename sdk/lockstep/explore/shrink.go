@@ -60,9 +60,9 @@ func (s *shrinker) sweep(stride int, changes func(i int) iter.Seq[Steps]) {
 	world, from, played := s.workers[0], s.start, 0
 	for i := 0; i < len(s.steps) && s.goesOn(); {
 		frames := s.steps[:i].Frames()
-		world.Restore(from)
-		redo(s.ctx, world, s.steps.between(played, frames))
-		s.cursor = world.Save(s.cursor)
+		world.Restore(s.ctx, from)
+		world.Redo(s.ctx, s.steps.between(played, frames))
+		s.cursor = world.Save(s.ctx, s.cursor)
 		if from, played = s.cursor, frames; !s.tryEach(i, slices.Collect(changes(i))) {
 			if i += stride; stride == 0 {
 				return
@@ -78,7 +78,7 @@ func (s *shrinker) tryEach(i int, changes []Steps) bool {
 		for n := range batch {
 			trying.Go(func() (err error) {
 				defer catch(&err)
-				batch[n] = s.play(s.workers[n].World, Steps{}.then(batch[n]...))
+				batch[n] = s.play(s.workers[n], Steps{}.Then(batch[n]...))
 				return nil
 			})
 		}
@@ -86,7 +86,7 @@ func (s *shrinker) tryEach(i int, changes []Steps) bool {
 			return false
 		}
 		for _, rest := range batch {
-			if simpler := slices.Clone(s.steps[:i]).then(rest...); rest != nil && simpler.cost() < s.steps.cost() {
+			if simpler := slices.Clone(s.steps[:i]).Then(rest...); rest != nil && simpler.cost() < s.steps.cost() {
 				s.steps = simpler
 				return true
 			}
@@ -96,21 +96,26 @@ func (s *shrinker) tryEach(i int, changes []Steps) bool {
 }
 
 // play returns as much of some steps from the cursor as it takes to get to the right end, or nil.
-func (s *shrinker) play(world World, steps Steps) Steps {
+func (s *shrinker) play(world *worker, steps Steps) Steps {
 	if len(steps) == 0 {
 		steps = Steps{{}}
 	}
 	steps[len(steps)-1].Frames += overrun
-	world.Restore(s.cursor)
+	world.Restore(s.ctx, s.cursor)
 	frames := 0
 	for _, step := range steps {
-		for range step.Frames {
-			if frames++; s.ctx.Err() != nil {
-				return nil
+		for left := step.Frames; left > 0; {
+			part := Step{step.Move, 1}
+			if world.isReplayed { // it is in another process, so the judge sees only the ends of steps
+				part.Frames = left
 			}
-			if outcome := world.Step(step.Move); s.judge(world, outcome) {
+			played, outcome := world.Step(s.ctx, part)
+			switch frames, left = frames+played, left-played; {
+			case played == 0 || s.ctx.Err() != nil:
+				return nil
+			case s.judge(world.World, outcome):
 				return steps.between(0, frames)
-			} else if outcome != Going {
+			case outcome != Going:
 				return nil
 			}
 		}

@@ -11,6 +11,8 @@ const (
 	taskFrames = 96
 	// longestTrip is for a style that keeps getting somewhere, such as waiting out a timer.
 	longestTrip = 4 * taskFrames
+	// longRun is the least that a task plays in a world that is slow to go back.
+	longRun = 600
 	// lookEvery is the most frames between two looks.
 	lookEvery = 6
 	// leastSaved is the fewest frames of replaying that are worth a snapshot.
@@ -57,80 +59,92 @@ type look struct {
 type worker struct {
 	World
 	*hand
-	source    *rand.PCG
-	isSteered bool
+	source                *rand.PCG
+	isSteered, isReplayed bool
 	// unwanted takes what is seen on arrival, which is not news.
 	unwanted Sight
 }
 
 func newWorker(world World, config Config) *worker {
 	source := rand.NewPCG(0, 0)
-	return &worker{World: world, hand: newHand(config.Controls, rand.New(source)), source: source, isSteered: config.IsSteered}
+	return &worker{World: world, hand: newHand(config.Controls, rand.New(source)), source: source, isSteered: config.IsSteered, isReplayed: config.IsReplayed}
 }
 
 // run ends early when ctx does, or when a trip reaches the goal or crashes.
 func (w *worker) run(ctx context.Context, t *task) {
 	w.source.Seed(t.seed, 0)
 	start := t.base.Snapshot
-	w.Restore(start)
-	if !redo(ctx, w, t.approach) {
+	w.Restore(ctx, start)
+	if w.Redo(ctx, t.approach); ctx.Err() != nil {
 		t.snapshot = nil
 		return
 	}
 	if len(t.approach) > 0 {
-		t.snapshot = w.Save(t.snapshot)
+		t.snapshot = w.Save(ctx, t.snapshot)
 		start = t.snapshot
+	}
+	if w.isReplayed {
+		w.runOn(ctx, t)
+		return
 	}
 	// A long approach pays for itself only with more play.
 	budget := taskFrames + min(t.approach.Frames(), longestTrip)
 	for t.frames < budget && ctx.Err() == nil {
 		if t.frames > 0 {
-			w.Restore(start)
+			w.Restore(ctx, start)
 		}
-		w.unwanted = Sight{Restless: t.restless, Marks: w.unwanted.Marks[:0]}
-		w.Look(&w.unwanted)
-		if outcome := w.travel(ctx, t); outcome == Reached || outcome == Crashed {
+		w.arrive(ctx, t)
+		if outcome := w.travel(ctx, t, t.from, t.frames == 0); outcome == Reached || outcome == Crashed {
 			return
 		}
 	}
 }
 
-// redo reports whether it got to the end before ctx did.
-func redo(ctx context.Context, world World, steps Steps) bool {
-	for _, step := range steps {
-		for range step.Frames {
-			if ctx.Err() != nil {
-				return false
-			}
-			world.Redo(step.Move)
+// runOn starts each trip where the last ended, as that costs nothing. It keeps to a manner for as long as
+// that raises the score.
+func (w *worker) runOn(ctx context.Context, t *task) {
+	w.arrive(ctx, t)
+	score, isRising := w.unwanted.Score, true
+	for from := t.from; t.frames < longRun+t.from.frame && ctx.Err() == nil; from = t.results[len(t.results)-1].end {
+		if w.travel(ctx, t, from, isRising) != Going || len(t.looks) == 0 {
+			return
 		}
+		now := t.looks[len(t.looks)-1].Score
+		score, isRising = now, now > score
 	}
-	return true
 }
 
-func (w *worker) planTrip(t *task) (_ style, frames int) {
-	before, length := t.from.trip, taskFrames>>w.IntN(5)
+func (w *worker) arrive(ctx context.Context, t *task) {
+	w.unwanted = Sight{Restless: t.restless, Marks: w.unwanted.Marks[:0], Score: NoScore}
+	w.Look(ctx, &w.unwanted)
+}
+
+// planTrip is told whether the way that led to a state is worth keeping to.
+func (w *worker) planTrip(t *task, from state, isPromising bool) (_ style, frames int) {
+	before, length := from.trip, taskFrames>>w.IntN(5)
 	isRote := before.style.manner == holding || before.style.manner == mashing
 	switch {
+	case w.isReplayed && isPromising && from != t.from:
+		return style{manner: holding, pair: [2]Move{from.lastMove()}}, length
 	case t.isTravel && !w.oneIn(8):
 		// Quick changes get no further, and make a way that is too long to read.
 		return style{manner: roaming, pace: pick(w.Rand, 3, 5, 8)}, taskFrames / 2 >> w.IntN(3)
 	case t.isTravel && before.style.manner != holding:
 		return w.newStyle(), min(length, taskFrames/4)
-	case t.from.frame == 0 || w.oneIn(2) || isRote && t.frames > 0:
+	case from.frame == 0 || w.oneIn(2) || isRote && !isPromising:
 		return w.newStyle(), length
-	case t.frames == 0: // what led here may well lead on
-		return before.style, min(max(length, 2*(t.from.frame-before.start)), longestTrip)
+	case isPromising: // what led here may well lead on
+		return before.style, min(max(length, 2*(from.frame-before.start)), longestTrip)
 	default:
 		return before.style, length
 	}
 }
 
 // travel adds one trip to a task.
-func (w *worker) travel(ctx context.Context, t *task) (outcome Outcome) {
-	tr, last := &trip{from: t.from, start: t.from.frame, stepsBefore: t.from.steps()}, t.from.lastMove()
+func (w *worker) travel(ctx context.Context, t *task, from state, isPromising bool) (outcome Outcome) {
+	tr, last := &trip{from: from, start: from.frame, stepsBefore: from.steps()}, from.lastMove()
 	var length int
-	tr.style, length = w.planTrip(t)
+	tr.style, length = w.planTrip(t, from, isPromising)
 	mayGetLost := w.oneIn(16)
 	step, looks, frame := Step{last, w.IntN(tr.style.pace)}, len(t.looks), tr.start
 	if tr.style.manner != roaming {
@@ -140,12 +154,16 @@ func (w *worker) travel(ctx context.Context, t *task) (outcome Outcome) {
 		if step.Frames == 0 {
 			step = w.next(tr.style, step.Move)
 		}
-		outcome, tr.steps = w.Step(step.Move), tr.steps.then(Step{step.Move, 1})
-		frame, unseen, step.Frames = frame+1, unseen+1, step.Frames-1
+		var played int
+		if played, outcome = w.Step(ctx, Step{step.Move, min(step.Frames, lookEvery-unseen, tr.start+length-frame)}); played == 0 {
+			break
+		}
+		tr.steps = tr.steps.Then(Step{step.Move, played})
+		frame, unseen, step.Frames = frame+played, unseen+played, step.Frames-played
 		if unseen == lookEvery || step.Frames == 0 && unseen > 1 || outcome != Going || frame == tr.start+length {
 			unseen = 0
 			// What follows a death is mostly the start again. The odd trip goes on, in case it is a door.
-			if w.look(t, frame, tr.steps[len(tr.steps)-1]).IsLost && !w.unwanted.IsLost && !mayGetLost {
+			if w.look(ctx, t, frame, tr.steps[len(tr.steps)-1]).IsLost && !w.unwanted.IsLost && !mayGetLost {
 				length = 0
 			}
 		}
@@ -155,11 +173,11 @@ func (w *worker) travel(ctx context.Context, t *task) (outcome Outcome) {
 	return outcome
 }
 
-func (w *worker) look(t *task, frame int, held Step) *Sight {
+func (w *worker) look(ctx context.Context, t *task, frame int, held Step) *Sight {
 	isIdle := held.Move == Move{} && held.Frames >= 2*lookEvery
 	t.looks = append(t.looks, look{Sight{Restless: t.restless, Marks: t.marks, Score: NoScore}, frame, isIdle})
 	sight, before := &t.looks[len(t.looks)-1].Sight, len(t.marks)
-	if w.Look(sight); !w.isSteered { // a game may keep its time where no one can see it
+	if w.Look(ctx, sight); !w.isSteered { // a game may keep its time where no one can see it
 		sight.Marks = append(sight.Marks, Mark{Variable, clockGroup, uint32(frame / lookEvery)})
 	}
 	t.marks, sight.Marks = sight.Marks, sight.Marks[before:]

@@ -47,7 +47,7 @@ func (s state) stepsFrom(frame int) (steps Steps) {
 		parts = append(parts, s.trip.steps.between(frame-s.trip.start, s.frame-s.trip.start))
 	}
 	for _, part := range slices.Backward(parts) {
-		steps = steps.then(part...)
+		steps = steps.Then(part...)
 	}
 	return steps
 }

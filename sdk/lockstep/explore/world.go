@@ -1,19 +1,23 @@
 package explore
 
-import "math"
+import (
+	"context"
+	"math"
+)
 
-// World is one copy of a game. All of a search's worlds start in the same state.
+// World is one copy of a game. All of a search's worlds start in the same state. Once a context has
+// ended, its world need not do as it is asked.
 type World interface {
-	// Step plays a frame, and says what came of it.
-	Step(Move) Outcome
-	// Redo plays a frame that is known to end as [Going].
-	Redo(Move)
+	// Step plays a step, up to the first frame that does not end as [Going].
+	Step(context.Context, Step) (frames int, _ Outcome)
+	// Redo plays steps whose frames are all known to end as [Going].
+	Redo(context.Context, Steps)
 	// Look adds the marks that the game has gained since the last look.
-	Look(*Sight)
+	Look(context.Context, *Sight)
 	// Save may use the memory of old, unless that is nil.
-	Save(old Snapshot) Snapshot
+	Save(ctx context.Context, old Snapshot) Snapshot
 	// Restore takes the snapshot of any of the search's worlds.
-	Restore(Snapshot)
+	Restore(context.Context, Snapshot)
 }
 
 // Snapshot is a world's whole state.

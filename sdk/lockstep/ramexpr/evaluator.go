@@ -10,6 +10,9 @@ import (
 	"strings"
 )
 
+// Language is for the engine to give as its own.
+const Language = "RAM expressions"
+
 // Help says what an expression may hold. Add it to the engine's instructions.
 const Help = "Expressions read RAM: ram[0x10] is a byte, and i8, u16, i16, u32, i32 (or u16be and so on, big-endian) index alike. " +
 	"They have + - * / % & | ^ << >> == != < <= > >= && || ! abs min max. A condition must compare: ram[5] != 0."

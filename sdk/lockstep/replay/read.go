@@ -45,6 +45,10 @@ type parser struct {
 	line, offset int
 	replay       *Replay
 	frames       int
+	// steps holds some of those that have been read, by their text. Play is mostly a few, over and over.
+	steps    map[string]Step
+	stepText json.RawMessage
+	format   float64
 }
 
 func (p *parser) parse() error {
@@ -57,17 +61,16 @@ func (p *parser) parse() error {
 		}
 		return fmt.Errorf("this is not valid JSON: %w", bad)
 	}
-	switch format, _ := head.Format.Float64(); {
-	case format > Format:
+	switch p.format, _ = head.Format.Float64(); {
+	case p.format > Format:
 		before, _, _ := bytes.Cut(p.text, []byte(`"format"`))
 		p.moveTo(len(before))
 		return fmt.Errorf("this replay has format %s, and this Playhead reads up to format %d; install a newer one", head.Format, Format)
-	case format != Format:
-		return fmt.Errorf(`this is not a replay file, which is an object with "format": %d`, Format)
+	case p.format != 1 && p.format != 2:
+		return errors.New(`this is not a replay file, which is an object with "format": 1 or 2`)
 	}
 
 	p.decoder = json.NewDecoder(bytes.NewReader(p.text))
-	p.decoder.DisallowUnknownFields()
 	if err := p.object("the file", p.member); err != nil {
 		return err
 	}
@@ -106,6 +109,7 @@ func (p *parser) member(name string) error {
 	case "options":
 		return p.value(name, "an object", &r.Options)
 	case "steps":
+		r.Steps, p.steps = make([]Step, 0, min(bytes.Count(p.text, []byte("{")), MaxFrames)), map[string]Step{}
 		return p.each(name, '[', "a list", p.step)
 	case "state":
 		err := p.value(name, "a string", &r.State)
@@ -121,39 +125,6 @@ func (p *parser) member(name string) error {
 		return p.pictures()
 	}
 	return fmt.Errorf("a replay has no member %.40q; it takes backend, path, sample, hashes, seed, date, options, steps, state, error, expect and pictures", name)
-}
-
-func (p *parser) step() error {
-	const unset = -1 << 31
-	step := Step{Frames: unset, Line: p.line}
-	if err := p.decoder.Decode(&step); err != nil {
-		if bad, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-			err = fmt.Errorf("%s cannot be the %.40s given", strings.TrimSpace("its "+bad.Field), bad.Value)
-		}
-		return fmt.Errorf(`a step is like {"buttons":["NAME"],"frames":30} or {"edit":"CODE"}: %.80s`, strings.TrimPrefix(err.Error(), "json: "))
-	}
-	holdsInput := len(step.Buttons)+len(step.Player2)+len(step.Keys) > 0 || step.Mouse != nil
-	switch {
-	case step.Edit != "" && (holdsInput || step.Frames != unset):
-		return errors.New("a step has an edit or else frames; make it two steps")
-	case len(step.Edit) > MaxEdit:
-		return fmt.Errorf("an edit has at most %d bytes, not %d", MaxEdit, len(step.Edit))
-	case step.Edit != "":
-		step.Frames = 0
-	case step.Frames == unset:
-		return errors.New(`a step needs "frames" or an "edit"`)
-	case step.Frames < 1 || step.Frames > MaxStepFrames:
-		return fmt.Errorf("a step has 1 to %d frames, not %d", MaxStepFrames, step.Frames)
-	case step.Mouse != nil && (step.Mouse.Buttons < 0 || step.Mouse.Buttons > maxMouseButtons):
-		return fmt.Errorf("the mouse's buttons are 0 to %d, not %d", maxMouseButtons, step.Mouse.Buttons)
-	case len(step.Keys) > maxKeys:
-		return fmt.Errorf("a step has at most %d keys, not %d", maxKeys, len(step.Keys))
-	}
-	if p.frames += max(step.Frames, 1); p.frames > MaxFrames {
-		return fmt.Errorf("the steps pass %d frames here, the most that a replay holds", MaxFrames)
-	}
-	p.replay.Steps = append(p.replay.Steps, step)
-	return nil
 }
 
 func (p *parser) expectation(expression string) error {

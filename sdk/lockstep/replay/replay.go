@@ -7,14 +7,17 @@ import (
 	"encoding/json"
 	"fmt"
 	"regexp"
+	"strings"
 	"time"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"github.com/playhead-dev/playhead/sdk/game"
 )
 
-// Format is the version that is written, and the newest that is read.
-const Format = 1
+// Format is the newest version that is read. A file is written in the oldest that can hold it.
+const Format = 2
 
 // Suffix ends the name of a replay file.
 const Suffix = ".replay.json"
@@ -27,13 +30,11 @@ var names = regexp.MustCompile(`(?i)\.replay( ?\(\d+\))?\.json$`)
 
 // The limits on one replay.
 const (
-	MaxSize         = 64 << 20
-	MaxFrames       = 2_000_000
-	MaxStepFrames   = 36_000
-	MaxEdit         = 64 << 10
-	MaxExpected     = 64
-	maxKeys         = 32
-	maxMouseButtons = 7
+	MaxSize       = 64 << 20
+	MaxFrames     = 2_000_000
+	MaxStepFrames = 36_000
+	MaxEdit       = 64 << 10
+	MaxExpected   = 64
 )
 
 // Replay is one file.
@@ -54,7 +55,7 @@ type Replay struct {
 	State  string
 	Error  json.RawMessage
 	Expect []Expectation
-	// Pictures has the checksum of each frame as it ended, from frame 0. It may stop early.
+	// Pictures has the checksum of each frame as it ended, from frame 0.
 	Pictures []uint32
 
 	// lines has the line of each member of a file that was read.
@@ -63,24 +64,25 @@ type Replay struct {
 
 // Step is frames with one input, or else one edit.
 type Step struct {
-	Buttons []string `json:"buttons,omitempty"`
-	Player2 []string `json:"player2,omitempty"`
-	Mouse   *Mouse   `json:"mouse,omitempty"`
-	Keys    []string `json:"keys,omitempty"`
-	Frames  int      `json:"frames,omitempty"`
-	Edit    string   `json:"edit,omitempty"`
+	// Input is nil when nothing is held. Steps may share it.
+	*game.Input
+	Frames int    `json:"frames,omitempty"`
+	Edit   string `json:"edit,omitempty"`
 	// Person marks what was played in the viewer.
 	Person bool `json:"person,omitempty"`
 	// Line is where a file that was read has it.
 	Line int `json:"-"`
 }
 
-// Mouse is a position in the game's pixels, and the buttons held there.
-type Mouse struct {
-	X       int `json:"x"`
-	Y       int `json:"y"`
-	Buttons int `json:"buttons"`
-	Wheel   int `json:"wheel,omitempty"`
+// format returns the oldest version that can hold the step.
+func (s Step) format() int {
+	if in := s.Input; in != nil {
+		m := in.Mouse
+		if in.Text != "" || len(in.Touches)+len(in.Axes) > 0 || m != nil && (m.X == nil || m.Wheel != 0 || m.DX != 0 || m.DY != 0) {
+			return 2
+		}
+	}
+	return 1
 }
 
 // Expectation is an expression and the value that it had at the end.
@@ -111,14 +113,34 @@ type Error struct {
 
 func (e *Error) Error() string { return fmt.Sprintf("%s:%d: %s", e.Path, e.Line, e.Problem) }
 
-// Hash is the start of a file's SHA-256, whatever its line ends and byte-order mark.
+// Hash is the start of a file's SHA-256. For text, line ends and a byte-order mark make no difference.
 func Hash(content []byte) string {
-	sum := sha256.Sum256(bytes.TrimRight(plainText(content), "\n"))
+	if text := plainText(content); bytes.IndexByte(text, 0) < 0 {
+		return hashOfText(text)
+	}
+	return hashOf(content)
+}
+
+// HasHash reports whether a file is the one that a replay has a hash of. Format 1 may have taken a
+// binary file for text.
+func HasHash(content []byte, hash string) bool {
+	return Hash(content) == hash || hashOfText(plainText(content)) == hash
+}
+
+func hashOfText(text []byte) string { return hashOf(bytes.TrimRight(text, "\n")) }
+
+func hashOf(content []byte) string {
+	sum := sha256.Sum256(content)
 	return hex.EncodeToString(sum[:8])
 }
+
+var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 
 // plainText returns content with no byte-order mark and with \n for line ends.
 func plainText(content []byte) []byte {
 	content, _, _ = transform.Bytes(unicode.BOMOverride(transform.Nop), content) // it replaces what it cannot decode
-	return bytes.ReplaceAll(bytes.ReplaceAll(content, []byte("\r\n"), []byte("\n")), []byte("\r"), []byte("\n"))
+	if bytes.IndexByte(content, '\r') < 0 {
+		return content
+	}
+	return []byte(lineEnds.Replace(string(content)))
 }

@@ -71,7 +71,7 @@ func TestAFileCutAnywhereIsRefusedAtItsLastLine(t *testing.T) {
 
 func TestABrokenFileIsRefusedWithItsLine(t *testing.T) {
 	for _, c := range []struct{ old, broken, want string }{
-		{`"format": 1`, `"format": 2, "new": {}`, "f:3: this replay has format 2"},
+		{`"format": 1`, `"format": 3, "new": {}`, "f:3: this replay has format 3"},
 		{`"format": 1,`, ``, "f:1: this is not a replay file"},
 		{`"seed": 7,`, `"seed": 7`, "f:11: this is not valid JSON"},
 		{`"seed": 7,`, "<<<<<<< HEAD", "f:10: this is not valid JSON"},
@@ -83,10 +83,10 @@ func TestABrokenFileIsRefusedWithItsLine(t *testing.T) {
 		{`{"frames":30}`, `{"frame":30}`, `f:16: a step is like`},
 		{`{"frames":30}`, `{"frames":-1}`, `f:16: a step has 1 to 36000 frames, not -1`},
 		{`{"frames":30}`, `{"frames":"many"}`, `f:16: a step is like`},
-		{`{"frames":30}`, `null`, `f:16: a step needs`},
+		{`{"frames":30}`, `null`, `f:16: a step is like`},
 		{`{"frames":30}`, `{"frames":1,"edit":"a=1"}`, `f:16: a step has an edit or else frames`},
 		{`{"frames":30},`, strings.Repeat(`{"frames":36000},`, 60), `f:16: the steps pass 2000000 frames`},
-		{`"buttons":1`, `"buttons":8`, `f:17: the mouse's buttons are 0 to 7`},
+		{`"buttons":1`, `"buttons":8`, `f:17: a step is like {"buttons":["NAME"],"frames":30} or {"edit":"CODE"}: mouse.buttons must be an integer from 0 to 7`},
 		{`"ready"`, `"done"`, `f:22: state must be`},
 		{`"10":`, `"11":`, `f:31: these pictures start at frame 11`},
 		{`7645a9bb`, `7645a9b`, `f:31: "7645a9b" is no checksum`},

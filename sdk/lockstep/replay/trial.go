@@ -7,8 +7,10 @@ type Trial struct {
 	Path string `json:"path" required:"true"`
 	// Engine replaces the boot argument of that name.
 	Engine string `json:"engine,omitempty"`
-	// Update writes what happens now into the file, unless the game fails.
+	// Update writes the pictures and the hashes of now into the file, unless the game fails. Accept
+	// writes its values too.
 	Update bool `json:"update,omitempty"`
+	Accept bool `json:"accept,omitempty"`
 	// Coverage asks for a [Coverage], which comes as the result's file: it may be too long for its text.
 	Coverage bool `json:"coverage,omitempty"`
 }
@@ -19,6 +21,10 @@ type Verdict struct {
 	// Differences is empty for a replay that passed.
 	Differences []Difference `json:"differences"`
 	Updated     bool         `json:"updated,omitempty"`
+	// Accepted are the values that an update has changed.
+	Accepted []Difference `json:"accepted,omitempty"`
+	// Log is the end of what the game said, in a replay that failed.
+	Log []string `json:"log,omitempty"`
 	// ChangedFiles are those of the game that are not as they were when the replay was saved.
 	ChangedFiles []string `json:"changed_files,omitempty"`
 	// Picture is the file that shows the frame of the first difference, or else Unwritten says why not.
@@ -29,7 +35,7 @@ type Verdict struct {
 // Difference is one way in which a game did not do as a replay says.
 type Difference struct {
 	Frame int `json:"frame"`
-	// What is "picture", "state", "last frame", "edit", or an expression with the way to its first wrong part.
+	// What is "picture", "pictures", "state", "last frame", "edit", a budget's name, or an expression with the way to its first wrong part.
 	What string `json:"what"`
 	// Line is the replay's: the step that holds the frame, or the expression.
 	Line int             `json:"line"`

@@ -16,7 +16,11 @@ func (r *Replay) Encode() ([]byte, error) {
 	}
 	var w writer
 	w.value("generator", "playhead")
-	w.value("format", Format)
+	format := 1
+	for _, step := range r.Steps {
+		format = max(format, step.format())
+	}
+	w.value("format", format)
 	w.value("backend", r.Backend)
 	if r.Sample != "" {
 		w.value("sample", r.Sample)

@@ -1,0 +1,7 @@
+// Package inquiry puts questions to the past. Each is answered on borrowed runners, so the session's own
+// is never touched. One that is cut short returns the error of its context, and never words what it has
+// as the whole answer.
+package inquiry
+
+// Progress is told how far some work has come.
+type Progress func(done, total int)
