@@ -31,12 +31,15 @@ var claims = map[string]claim{
 	"check_names": {add: func(r *Runner, can *game.Abilities) { can.CheckNames = r.checkNames }},
 	"edit":        {add: func(r *Runner, can *game.Abilities) { can.Edit = r.edit }},
 	"peek":        {add: func(r *Runner, can *game.Abilities) { can.Peek = r.peek }},
+	"painters":    {add: func(r *Runner, can *game.Abilities) { can.Painters = r.painters }},
 	"hazards":     {add: func(r *Runner, can *game.Abilities) { can.Hazards = r.hazards }},
 	"save":        {add: func(r *Runner, can *game.Abilities) { can.Save, can.Restore = r.save, r.restore }},
 
 	"writes": {features: game.Writes}, "profile": {features: game.Profiles},
 	"cover": {game.Coverage, func(r *Runner, can *game.Abilities) { can.Lines = r.lines }},
-	"debug": {game.Breakpoints, func(r *Runner, can *game.Abilities) { can.Position, can.CheckBreakpoint = r.position, r.checkBreakpoint }},
+	"debug": {game.Breakpoints, func(r *Runner, can *game.Abilities) {
+		can.Position, can.CheckBreakpoint = r.position, r.checkBreakpoint
+	}},
 }
 
 // learn takes in what a script says that it can do.
@@ -55,6 +58,7 @@ func (r *Runner) learn(answer *bootAnswer) error {
 			c.add(r, &can)
 		}
 	}
+	can.Views, can.View = answer.Views, r.view
 	if slow := answer.Inspect; len(slow) > 0 {
 		can.NeedsInspection = func(p game.Probe) bool {
 			isUsed := map[string]bool{

@@ -8,6 +8,8 @@ import (
 	"image/draw"
 	"image/png"
 	"strings"
+
+	"github.com/playhead-dev/playhead/sdk/game"
 )
 
 // longestSide bounds a picture.
@@ -38,9 +40,20 @@ func (r *Runner) Picture(ctx context.Context) (image.Image, error) {
 	return r.picture.pixels, nil
 }
 
-// View asks for a picture with more arguments, which encode as an object.
-func (r *Runner) View(ctx context.Context, args any) (image.Image, error) {
-	return r.askPicture(ctx, args, nil)
+func (r *Runner) view(ctx context.Context, name string) (image.Image, error) {
+	return r.askPicture(ctx, members{"show": name}, nil)
+}
+
+func (r *Runner) painters(ctx context.Context, pixel image.Point, limit int) ([]game.Write, error) {
+	var answer struct {
+		Painters []game.Write `json:"painters"`
+	}
+	err := r.Call(ctx, "painters", members{"pixel": []int{pixel.X, pixel.Y}, "limit": limit}, &answer)
+	for i, w := range answer.Painters {
+		w.Line, w.Old, w.New, w.Stack = r.source.fill(w.Line), compact(w.Old), compact(w.New), listOf(w.Stack)
+		answer.Painters[i] = w
+	}
+	return answer.Painters, err
 }
 
 // askPicture may use the memory of old, unless that is nil.

@@ -3,6 +3,7 @@ package game
 import (
 	"context"
 	"encoding/json"
+	"image"
 )
 
 // Abilities are what one [Runner] can do besides running frames. A function that is nil is one that it
@@ -20,6 +21,12 @@ type Abilities struct {
 	HasCostlyPictures bool
 	// Screen returns the [Checksum] of the picture, where that costs less than the picture does.
 	Screen func(context.Context) (uint32, error)
+	// Views name the other ways to see the game, such as "map", and View draws one of them.
+	Views []string
+	View  func(ctx context.Context, name string) (image.Image, error)
+	// Painters returns at most limit of the things that make a pixel of the picture, topmost first. It is
+	// for an engine that draws a scene, where no line of the game writes a pixel, and is asked in place of a probe.
+	Painters func(ctx context.Context, pixel image.Point, limit int) ([]Write, error)
 
 	// Evaluate returns a value for each expression. It brings until, watch and pilot too.
 	Evaluate func(context.Context, Question) ([]Value, error)
@@ -72,7 +79,7 @@ func (a *Abilities) Has(features Features) bool {
 	for _, f := range [...]struct {
 		feature Features
 		isThere bool
-	}{{Expressions, a.Evaluate != nil}, {Edits, a.Edit != nil}, {RAM, a.Peek != nil}, {Snapshots, a.Save != nil}} {
+	}{{Expressions, a.Evaluate != nil}, {Edits, a.Edit != nil}, {RAM, a.Peek != nil}, {Snapshots, a.Save != nil}, {Views, len(a.Views) > 0}} {
 		if f.isThere {
 			all |= f.feature
 		}

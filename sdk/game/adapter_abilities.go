@@ -3,6 +3,7 @@ package game
 import (
 	"context"
 	"encoding/json"
+	"image"
 )
 
 // Abilities is the one place that asks a game which interfaces it has.
@@ -16,6 +17,10 @@ func (a *adapter) Abilities() Abilities {
 			g.Restore(from)
 			return a.status(), nil
 		}
+	}
+	if g, ok := a.game.(Viewer); ok {
+		can.Views = g.Views()
+		can.View = func(_ context.Context, name string) (image.Image, error) { return g.View(name), nil }
 	}
 	if g, ok := a.game.(Comparer); ok {
 		can.Differences = func(_ context.Context, after Runner, limit int) ([]Difference, error) {

@@ -86,6 +86,7 @@ const (
 	MouseCapture // the mouse can move by a distance, as a captured pointer does
 	Touch
 	Sticks
+	Views // it can be seen in other ways than its picture
 
 	// Devices are the features that are kinds of input.
 	Devices = SecondPlayer | Mouse | Keyboard | Typing | MouseTargets | MouseCapture | Touch | Sticks

@@ -163,3 +163,11 @@ type Debugger interface {
 	// Position returns nil unless the state is [Break], or [Failed] inside the game's code.
 	Position() *Position
 }
+
+// Viewer is a [Game] that can be seen in other ways than its picture. Its engine has the feature [Views].
+type Viewer interface {
+	// Views are their names, such as "map".
+	Views() []string
+	// View draws one of them.
+	View(name string) image.Image
+}

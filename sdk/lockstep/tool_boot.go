@@ -170,6 +170,9 @@ func (b *Backend) introduce(ctx context.Context, c *run.Cursor) tool.Object {
 			}
 		}
 		about.Merge(tool.Obj("buttons", append([]string{}, c.Can.Buttons...), "can", can))
+		if len(c.Can.Views) > 0 {
+			about.Put("views", c.Can.Views)
+		}
 	}
 	if about.Put("language", b.engine.Language); len(b.own) > 0 {
 		about.Put("tools", b.ownNames())

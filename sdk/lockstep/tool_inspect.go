@@ -15,7 +15,7 @@ import (
 )
 
 func (b *Backend) screen(ctx context.Context, call *tool.Call, a verbs.ScreenArgs) (*tool.Result, error) {
-	reply := session.Reply{PictureArgs: a.PictureArgs}
+	reply := session.Reply{PictureArgs: a.PictureArgs, View: a.Show}
 	if a.Crop != nil {
 		const most = 1 << 20
 		x, y, w, h := a.Crop[0], a.Crop[1], a.Crop[2], a.Crop[3]

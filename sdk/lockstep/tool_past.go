@@ -90,6 +90,11 @@ func (b *Backend) why(ctx context.Context, call *tool.Call, a verbs.WhyArgs) (*t
 		if err != nil {
 			return err
 		}
+		if target.Pixel != nil {
+			if isAnswered, err := askPainters(ctx, s, target, result); isAnswered {
+				return err
+			}
+		}
 		if target.Path != "" {
 			checked, err := s.CheckBreakpoint(ctx, game.Breakpoint{OnWrite: target.Path})
 			if err != nil {
@@ -107,6 +112,23 @@ func (b *Backend) why(ctx context.Context, call *tool.Call, a verbs.WhyArgs) (*t
 		result.Put("searched_from", search.From.Frame)
 		return err
 	})
+}
+
+// askPainters answers for a pixel from the present alone, if the engine can.
+func askPainters(ctx context.Context, s *session.Session, target game.Target, result *tool.Object) (isAnswered bool, err error) {
+	c, err := s.Live(ctx)
+	if err != nil || c.Can.Painters == nil {
+		return err != nil, err
+	}
+	painters, err := run.Ask(ctx, c, func(ctx context.Context) ([]game.Write, error) {
+		return c.Can.Painters(ctx, *target.Pixel, target.Limit)
+	})
+	writes := []game.FrameWrite{}
+	for _, painter := range painters {
+		writes = append(writes, game.FrameWrite{Frame: s.Now.Frame, Write: painter})
+	}
+	result.Merge(tool.Obj("writes", writes, "searched_from", s.Now.Frame))
+	return true, err
 }
 
 func (b *Backend) debug(ctx context.Context, call *tool.Call, a verbs.DebugArgs) (*tool.Result, error) {

@@ -29,7 +29,7 @@ func (b *Backend) tools(isOwn bool) []*tool.Tool {
 	add(t, verbs.Boot, b.boot, t.gameRefinements(true))
 	add(t, verbs.Step, b.step, t.stepRefinements(""), expressions("until", "watch"))
 	add(t, verbs.Play, b.play, t.stepRefinements("steps[]."), expressions("until", "watch"))
-	add(t, verbs.Screen, b.screen)
+	add(t, verbs.Screen, b.screen, t.omitUnless(game.Views, "", "show"))
 	add(t, verbs.Read, b.read)
 	add(t, verbs.Peek, b.peek, addresses)
 	add(t, verbs.Reset, b.reset)

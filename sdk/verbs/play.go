@@ -57,7 +57,8 @@ var Play = Verb[PlayArgs]{
 // ScreenArgs are those of [Screen].
 type ScreenArgs struct {
 	SessionArg
-	Crop []int `json:"crop" min:"4" max:"4" help:"[x, y, w, h]" doc:"In the game's pixels. \u0060screen\u0060 is still that of the whole picture."`
+	Crop []int  `json:"crop" min:"4" max:"4" help:"[x, y, w, h]" doc:"In the game's pixels. \u0060screen\u0060 is still that of the whole picture."`
+	Show string `json:"show" help:"another view, of those that boot lists" doc:"Such as Godot's \u0060collisions\u0060. \u0060crop\u0060 is then in its pixels."`
 	PictureArgs
 }
 

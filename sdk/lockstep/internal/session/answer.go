@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"image"
+	"slices"
+	"strings"
 
 	"github.com/playhead-dev/playhead/sdk/game"
 	"github.com/playhead-dev/playhead/sdk/lockstep/internal/picture"
@@ -16,6 +18,8 @@ import (
 type Reply struct {
 	verbs.PictureArgs
 	Extra tool.Object
+	// View, unless it is empty, is the game's view that takes the screenshot's place.
+	View string
 	// Crop, unless it is empty, is the part of the screenshot that is wanted.
 	Crop image.Rectangle
 	// Picture stands in for the screenshot, and More follow it.
@@ -125,6 +129,11 @@ func look(ctx context.Context, c *run.Cursor, r Reply, result *tool.Object) (pic
 	if result.Put("screen", picture.Screen(screen)); r.Picture != nil {
 		return []image.Image{r.Picture}, nil
 	}
+	if r.View != "" {
+		if screen, err = view(ctx, c, r.View); err != nil {
+			return nil, err
+		}
+	}
 	if !r.Crop.Empty() {
 		size := screen.Bounds().Size()
 		area := r.Crop.Intersect(image.Rectangle{Max: size})
@@ -138,4 +147,14 @@ func look(ctx context.Context, c *run.Cursor, r Reply, result *tool.Object) (pic
 		pictures = append(pictures, picture.Enlarged(shown, r.Scale))
 	}
 	return pictures, nil
+}
+
+func view(ctx context.Context, c *run.Cursor, name string) (image.Image, error) {
+	switch {
+	case len(c.Can.Views) == 0:
+		return nil, tool.BadArguments("show is %.40q, and this game has no other view; leave it out", name)
+	case !slices.Contains(c.Can.Views, name):
+		return nil, tool.BadArguments("show is %.40q; this game's views are %s", name, strings.Join(c.Can.Views, ", "))
+	}
+	return run.Ask(ctx, c, func(ctx context.Context) (image.Image, error) { return c.Can.View(ctx, name) })
 }
