@@ -39,6 +39,12 @@ type Engine struct {
 	MemorySize int
 	// Advice ends the refusal for a game that lacks one of the Features: `; boot it with ...`.
 	Advice string
+	// RunsAsUser means that a game can do all that the user can, and so can an expression or an edit. A
+	// replay that has any is then opened only from the game's own project, or if this user saved it.
+	RunsAsUser bool
+	// Project returns the folder of the project that a game is in, for that rule, or "" for a game that is
+	// a file on its own. Default: [FolderOf].
+	Project func(gamePath string) string
 	// Samples are the games that come with the engine, by the name that boots them.
 	Samples map[string]Sample
 	// Refinements adjust the arguments of the tools under the engine's own name, by the tool's name.

@@ -151,7 +151,7 @@ func (x *export) replay(ctx context.Context) (_ []byte, err error) {
 	if x.NoteDrift(drift); drift != nil && len(file.Pictures)+len(x.Expect) > 0 {
 		return nil, errDrifted
 	}
-	return file.Encode()
+	return playback.Encode(x.Engine, file)
 }
 
 // noteEnd records how the game stands, and says what became of the checks of a replay that is replaced.

@@ -35,6 +35,9 @@ func Open(pool *run.Pool, e *game.Engine, path string, options map[string]json.R
 	if launch.Path, err = gameOf(e, file, path); err != nil {
 		return nil, p.fault(max(file.Line("path"), file.Line("sample")), err)
 	}
+	if line := file.FirstCode(); e.RunsAsUser && line > 0 && !isTrusted(e, file, path, launch.Path) {
+		return nil, p.fault(line, errUntrusted)
+	}
 	p.Run = pool.New(e, launch, e.NewFiles(launch.Path), timeline.New())
 	return p, nil
 }

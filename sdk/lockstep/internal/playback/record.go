@@ -129,7 +129,7 @@ func BaseName(r *run.Run) string {
 
 // WriteToCache writes a replay into the user's cache folder, under a new name and for them alone.
 func WriteToCache(r *run.Run, label string, file *replay.Replay) (path string, err error) {
-	content, err := file.Encode()
+	content, err := Encode(r.Engine, file)
 	if err != nil {
 		return "", err
 	}

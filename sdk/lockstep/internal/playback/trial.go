@@ -74,7 +74,7 @@ func (p *Playback) update(accept bool) (changed bool, err error) {
 	}
 	nameGame(p.Run, &file, filepath.Dir(path))
 	before, _ := p.File.Encode() // the next one reports any fault
-	after, err := file.Encode()
+	after, err := Encode(p.Run.Engine, &file)
 	if err != nil || slices.Equal(before, after) {
 		return false, err
 	}
