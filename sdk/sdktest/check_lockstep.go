@@ -6,12 +6,20 @@ import (
 	"hash/crc32"
 	"math/rand/v2"
 	"slices"
+
+	"github.com/playhead-dev/playhead/sdk/pluginpb"
 )
 
 const notLockstep = skip("it is not a lockstep engine")
 
+const repeatAdvice = "a game may depend only on its launch, its files and its input: seed its random numbers, and have its clocks count frames"
+
 // route returns steps of random input: enough frames to pass a few of lockstep's snapshots.
-func route(buttons []string, seed uint64) (steps []Call) {
+func route(open *pluginpb.Open, seed uint64) (steps []Call) {
+	buttons := open.Buttons
+	if open.Keyboard && len(buttons) == 0 {
+		buttons = []string{"left", "right", "up", "down", "space", "enter"}
+	}
 	random := rand.New(rand.NewPCG(seed, 0))
 	for range 20 {
 		held := slices.DeleteFunc(append([]string{}, buttons...), func(string) bool { return random.IntN(3) > 0 })
@@ -25,6 +33,7 @@ type sight struct {
 	Frame  int64
 	State  string
 	Screen string
+	Drift  *struct{ Frame int }
 	// ram is a checksum of the start of memory, if the engine shows it.
 	ram uint32
 }
@@ -47,7 +56,14 @@ func (s *session) observe(call Call) (seen sight, err error) {
 	if err != nil {
 		return seen, err
 	}
-	if json.Unmarshal([]byte(result.Text), &seen) != nil || seen.Screen == "" {
+	isStatus := json.Unmarshal([]byte(result.Text), &seen) == nil
+	if seen.Drift != nil {
+		return seen, fmt.Errorf("played again, frame %d differed; %s", seen.Drift.Frame, repeatAdvice)
+	}
+	if isStatus && seen.Screen == "" && call.Tool != "screen" { // where pictures are costly, it comes only with one
+		return s.observe(Call{Tool: "screen"})
+	}
+	if !isStatus || seen.Screen == "" {
 		return seen, fmt.Errorf("%s gave %.80q, which is not a status with frame, state and screen", call.Tool, result.Text)
 	}
 	if s.tool("peek") == nil {
@@ -61,7 +77,7 @@ func (s *session) observe(call Call) (seen sight, err error) {
 
 // play returns what was seen after each step. A neighbour plays something else in between.
 func (s *session) play(steps []Call, neighbour *session) (sights []sight, err error) {
-	others := route(s.open.Buttons, 2)
+	others := route(s.open, 2)
 	for i, step := range steps {
 		if neighbour != nil {
 			if _, err := neighbour.observe(others[i]); err != nil {
@@ -92,7 +108,7 @@ func playRoute(p *process) (s *session, steps []Call, sights []sight, err error)
 		return nil, nil, nil, notLockstep
 	}
 	if s, err = p.openSession(); err == nil {
-		steps = route(s.open.Buttons, 1)
+		steps = route(s.open, 1)
 		sights, err = s.play(steps, nil)
 	}
 	return s, steps, sights, err
@@ -116,7 +132,7 @@ func checkDeterminism(p *process) error {
 		}
 		return nil
 	}
-	if err := again(nil, "played a second time, %w; a game may depend only on its launch, its files and its input"); err != nil {
+	if err := again(nil, "played a second time, %w; "+repeatAdvice); err != nil {
 		return err
 	}
 	neighbour, err := p.openSession()
@@ -145,7 +161,7 @@ func checkSeek(p *process) error {
 
 // sameFuture holds a restored session against the one that it came from.
 func sameFuture(before, after *session) error {
-	steps := append([]Call{{Tool: "screen"}}, route(before.open.Buttons, 3)[:8]...)
+	steps := append([]Call{{Tool: "screen"}}, route(before.open, 3)[:8]...)
 	want, err := before.play(steps, nil)
 	if err != nil {
 		return err

@@ -51,7 +51,7 @@ func (p *process) opener() (Call, error) {
 	}
 	boot := Call{"boot", map[string]any{}}
 	for name := range schema.Properties {
-		if strings.HasSuffix(name, "_path") && slices.Contains(schema.Required, name) {
+		if (name == "path" || strings.HasSuffix(name, "_path")) && slices.Contains(schema.Required, name) {
 			boot.Arguments[name] = game
 		} else if name == "seed" {
 			boot.Arguments[name] = 1
