@@ -255,6 +255,16 @@ linters:
           deny:
             - pkg: github.com/playhead-dev/playhead
               desc: a built-in plugin uses only what anyone's can
+        love:
+          list-mode: lax
+          files:
+            - "${config-path}/plugins/love/**"
+            - "!$test"
+          allow:
+            - github.com/playhead-dev/playhead/sdk
+          deny:
+            - pkg: github.com/playhead-dev/playhead
+              desc: a built-in plugin uses only what anyone's can
         cart:
           list-mode: lax
           files:

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/playhead-dev/playhead/host"
+	"github.com/playhead-dev/playhead/plugins/love"
 	"github.com/playhead-dev/playhead/plugins/okinawa"
 	"github.com/playhead-dev/playhead/plugins/pico8"
 	"github.com/playhead-dev/playhead/sdk"
@@ -14,7 +15,7 @@ import (
 
 // builtins are the backends in this binary.
 func builtins() []*sdk.Backend {
-	return []*sdk.Backend{pico8.Backend(), okinawa.Backend()}
+	return []*sdk.Backend{pico8.Backend(), love.Backend(), okinawa.Backend()}
 }
 
 // builtinPlugins run this binary again.
@@ -26,8 +27,8 @@ func builtinPlugins() (plugins []host.Plugin, err error) {
 	return plugins, err
 }
 
-// isBuiltin relies on no other plugin having arguments.
-func isBuiltin(plugin host.Plugin) bool { return plugin.Args != nil }
+// isBuiltin relies on a bridge having more arguments, and any other plugin none.
+func isBuiltin(plugin host.Plugin) bool { return len(plugin.Args) == 2 }
 
 func findBuiltin(name string) (*sdk.Backend, error) {
 	var names []string
@@ -47,9 +48,14 @@ func noSuchBackend(name string, names []string) error {
 // builtinCmd is how the host runs a built-in backend as its plugin.
 type builtinCmd struct {
 	Name string `arg:""`
+	// Bridge is the folder of a manifest, to be served in place of a built-in backend.
+	Bridge string
 }
 
 func (c *builtinCmd) Run() error {
+	if c.Bridge != "" {
+		return serveBridge(c.Bridge)
+	}
 	backend, err := findBuiltin(c.Name)
 	if err != nil {
 		return err

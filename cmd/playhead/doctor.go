@@ -38,7 +38,7 @@ type patient struct {
 }
 
 // checks run in this order.
-var checks = []func(context.Context, patient) []finding{checkPlugins, checkPico8, checkApp, checkViewerPort}
+var checks = []func(context.Context, patient) []finding{checkPlugins, checkPico8, checkBridges, checkApp, checkViewerPort}
 
 func (doctorCmd) Run(ctx context.Context, flags *hostFlags) error {
 	h, err := flags.startHost()

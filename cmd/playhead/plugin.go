@@ -8,6 +8,7 @@ import (
 	"text/tabwriter"
 
 	"github.com/playhead-dev/playhead/host"
+	"github.com/playhead-dev/playhead/sdk/bridge"
 )
 
 type pluginCmd struct {
@@ -36,6 +37,8 @@ func (pluginListCmd) Run(flags *hostFlags) error {
 		from := plugins[i].Path
 		if isBuiltin(plugins[i]) {
 			from = "built in"
+		} else if folder := bridgeFolder(plugins[i]); folder != "" {
+			from = folder
 		}
 		fmt.Fprintf(table, "%s\t%s\t%s\t%s\n", backend.Name, cmp.Or(backend.Version, "-"), backend.State, from)
 		if backend.Error != "" {
@@ -46,6 +49,7 @@ func (pluginListCmd) Run(flags *hostFlags) error {
 		return err
 	}
 	folder, err := flags.pluginFolder()
-	fmt.Printf("\n%sA plugin is a program named %sNAME, on PATH or in %s.\n", failures, pluginPrefix, cmp.Or(folder, "the folder of --plugin-dir"))
+	fmt.Printf("\n%sA plugin is a program named %sNAME, on PATH or in %s, or a folder there with a %s.\n",
+		failures, pluginPrefix, cmp.Or(folder, "the folder of --plugin-dir"), bridge.ManifestName)
 	return err
 }

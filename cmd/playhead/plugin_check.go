@@ -10,11 +10,12 @@ import (
 	"strings"
 
 	"github.com/playhead-dev/playhead/host"
+	"github.com/playhead-dev/playhead/sdk/bridge"
 	"github.com/playhead-dev/playhead/sdk/sdktest"
 )
 
 type pluginCheckCmd struct {
-	Path string   `arg:"" help:"The plugin's program, or a name from playhead plugin list."`
+	Path string   `arg:"" help:"The plugin's program, a bridge's folder, or a name from playhead plugin list."`
 	Game string   `placeholder:"FILE" help:"What a lockstep plugin is to boot. Default: demo."`
 	Open callFlag `placeholder:"CALL" help:"The call that opens a session, such as 'connect {\"url\":\"demo\"}'. Default: boot, with the game."`
 	Slow callFlag `placeholder:"CALL" help:"A call that runs for 10 s or more, to be cancelled. Default: a lockstep plugin's longest play."`
@@ -67,6 +68,10 @@ func (c *pluginCheckCmd) Run(ctx context.Context, flags *hostFlags) error {
 
 // locate takes the argument for a file if there is one, and else for a name.
 func (c *pluginCheckCmd) locate(flags *hostFlags) (host.Plugin, error) {
+	if plugin, isBridge := bridgeAt(c.Path); isBridge {
+		_, err := bridge.ReadManifest(bridgeFolder(plugin))
+		return plugin, err
+	}
 	if info, err := os.Stat(c.Path); err == nil && !info.IsDir() {
 		path, err := filepath.Abs(c.Path)
 		plugin, _ := pluginAt(path)
@@ -81,5 +86,5 @@ func (c *pluginCheckCmd) locate(flags *hostFlags) (host.Plugin, error) {
 			return plugin, nil
 		}
 	}
-	return host.Plugin{}, fmt.Errorf("%s is neither a program nor a name in playhead plugin list; build the plugin, and give its file", c.Path)
+	return host.Plugin{}, fmt.Errorf("%s is neither a program, a folder with a %s, nor a name in playhead plugin list; build the plugin, and give its file", c.Path, bridge.ManifestName)
 }

@@ -26,6 +26,7 @@ func (f *hostFlags) findPlugins() ([]host.Plugin, error) {
 	if err != nil {
 		return nil, err
 	}
+	plugins = append(plugins, bridgesIn(own)...)
 	for _, folder := range append([]string{own}, filepath.SplitList(os.Getenv("PATH"))...) {
 		// A relative folder would run whatever the project that is being played has put there.
 		if !filepath.IsAbs(folder) {

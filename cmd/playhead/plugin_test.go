@@ -119,6 +119,6 @@ func TestBuiltinPluginsPassTheirChecks(t *testing.T) {
 			t.Errorf("%s was not restored:\n%s", args, output)
 		}
 	}
-	expect(t, playhead(t, "plugin", "check", "unheard"), false, "unheard is neither a program nor a name")
+	expect(t, playhead(t, "plugin", "check", "unheard"), false, "unheard is neither a program, a folder with a playhead-bridge.json, nor a name")
 	expect(t, playhead(t, "plugin", "check", "pico8", "--slow", "step frames=9"), false, "step frames=9 is not a call")
 }

@@ -57,7 +57,7 @@ func TestPluginsAreFoundAndBadOnesStopNothingElse(t *testing.T) {
 		findings = append(findings, "^FAIL +plugin +"+reason)
 	}
 	expect(t, command("doctor --backends starter,broken,locked,old.bak,future,pico8,alias"), false, findings...)
-	expect(t, command("plugin list --backends local"), false, `there is no backend named "local"; choose from: pico8, okinawa, broken,`)
+	expect(t, command("plugin list --backends local"), false, `there is no backend named "local"; choose from: pico8, .*okinawa, broken,`)
 	expect(t, command("plugin list --plugin-dir missing"), false, "the plugin folder missing is not a folder")
 	expect(t, command("plugin check "+onPath+"/playhead-plugin-alias"), false, "^FAIL +start .*name its file playhead-plugin-starter")
 

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"image"
 	"maps"
 	"slices"
 	"strings"
@@ -44,7 +45,7 @@ var claims = map[string]claim{
 
 // learn takes in what a script says that it can do.
 func (r *Runner) learn(answer *bootAnswer) error {
-	can := game.Abilities{Buttons: listOf(answer.Buttons), PlayButtons: answer.PlayButtons, Footprint: usualMegabytes << 20}
+	can := game.Abilities{Buttons: listOf(answer.Buttons), PlayButtons: answer.PlayButtons, Footprint: usualMegabytes << 20, HasCostlyPictures: true}
 	if answer.Megabytes > 0 {
 		can.Footprint = answer.Megabytes << 20
 	}
@@ -59,6 +60,9 @@ func (r *Runner) learn(answer *bootAnswer) error {
 		}
 	}
 	can.Views, can.View = answer.Views, r.view
+	if can.Views = answer.Views; len(can.Views) > 0 {
+		can.View = func(ctx context.Context, name string) (image.Image, error) { return r.View(ctx, members{"view": name}) }
+	}
 	if slow := answer.Inspect; len(slow) > 0 {
 		can.NeedsInspection = func(p game.Probe) bool {
 			isUsed := map[string]bool{

@@ -29,6 +29,7 @@ type bootAnswer struct {
 	PlayButtons []string       `json:"play_buttons"`
 	Details     map[string]any `json:"details"`
 	Views       []string       `json:"views"`
+	Views       []string       `json:"views"`
 	// Inspect names the probes that work only after a boot with "inspected".
 	Inspect   []string `json:"inspect"`
 	Megabytes int      `json:"megabytes"`
@@ -142,7 +143,7 @@ func compact(text json.RawMessage) json.RawMessage {
 	if json.Compact(&tight, text) != nil {
 		return json.RawMessage("null")
 	}
-	return tight.Bytes()
+	return bytes.ToValidUTF8(tight.Bytes(), []byte("\uFFFD"))
 }
 
 // syntaxError is a [game.Malformed].

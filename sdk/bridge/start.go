@@ -69,6 +69,13 @@ func Start(ctx context.Context, boot game.Boot, prepare func(*child.Folder) (*Pr
 	return r, ran, nil
 }
 
+// dateOf is a game's calendar at frame 0. Most games seed their random numbers from the time, so it follows
+// from the seed and not from the real date: only then does the same seed give the same run.
+func dateOf(seed int) int64 {
+	const year = 365 * 24 * 60 * 60
+	return time.Date(2025, time.January, 1, 12, 0, 0, 0, time.UTC).Unix() + int64(uint32(seed)%year)
+}
+
 func (r *Runner) boot(ctx context.Context, boot game.Boot) (ran game.Ran, err error) {
 	p := r.program
 	r.patience = cmp.Or(p.BootTime, usualBootTime)
@@ -76,7 +83,7 @@ func (r *Runner) boot(ctx context.Context, boot game.Boot) (ran game.Ran, err er
 		return ran, err
 	}
 	asked := bootMessage{
-		Protocol: protocol, Path: p.Path, Folder: p.Folder, Saves: p.Saves, Seed: boot.Seed, Date: boot.Date.Unix(),
+		Protocol: protocol, Path: p.Path, Folder: p.Folder, Saves: p.Saves, Seed: boot.Seed, Date: dateOf(boot.Seed),
 		Options: boot.Options, Extra: p.Extra, IsFirst: boot.IsFirst, IsInspected: boot.IsInspected, Probe: probeOf(boot.Probe),
 	}
 	if asked.Options == nil {

@@ -1,0 +1,34 @@
+-- This takes the place of the game's conf.lua, which is the first file that LÖVE runs. It puts the game's
+-- own back, and starts LÖVE again from inside the bridge. It never returns.
+os.remove("conf.lua")
+os.rename("conf.lua.original", "conf.lua")
+package.loaded.conf = nil
+
+-- The bridge has its own globals, as games replace LÖVE's and Lua's. It reaches the game's as _G.
+local globals = {}
+for name, value in pairs(_G) do
+  globals[name] = value
+end
+for _, library in ipairs { "string", "table", "math", "os", "io", "debug", "coroutine" } do
+  globals[library] = {}
+  for name, value in pairs(_G[library]) do
+    globals[library][name] = value
+  end
+end
+globals.socket, globals.ffi, globals.bit, globals.utf8 = require "socket", require "ffi", require "bit", require "utf8"
+
+local folder, loaded = os.getenv("PLAYHEAD_BRIDGE"), {}
+function globals.use(name)
+  if not loaded[name] then
+    local file = assert(globals.io.open(folder .. "/" .. name .. ".lua", "rb"))
+    local chunk = assert(globals.loadstring(file:read("*a"), "=playhead/" .. name))
+    file:close()
+    loaded[name] = globals.setfenv(chunk, globals)() or true
+  end
+  return loaded[name]
+end
+
+globals.use("world").entry = debug.getinfo(1, "f").func
+local _, problem = pcall(globals.use("boot"))
+globals.io.stderr:write(globals.tostring(problem), "\n")
+globals.os.exit(1)

@@ -1,0 +1,131 @@
+-- A tape is the calls of love.graphics in one frame, kept so that they can be made later, or never.
+--
+-- It is a flat list. Each call takes its kind, its function, its count of arguments, and those.
+local tape = {
+  STATE = 1, -- changes how later calls draw
+  DRAW = 2,
+  STENCIL = 3, -- the calls up to the next STENCIL_END draw to the stencil buffer
+  STENCIL_END = 4,
+}
+
+local STATE, DRAW, STENCIL, STENCIL_END = tape.STATE, tape.DRAW, tape.STENCIL, tape.STENCIL_END
+local select, type, unpack = select, type, unpack
+
+---@class Tape
+---@field length integer how much of the list is in use
+---@field drawn integer how much of that has really been drawn
+---@field start table[]? the calls that bring about the state that it begins in
+---@field uniforms table[] the calls that give shaders the values that they had at its start
+
+--- LÖVE's own functions.
+local real
+local settings = {
+  getColor = "setColor", getBackgroundColor = "setBackgroundColor", getFont = "setFont", getShader = "setShader",
+  getBlendMode = "setBlendMode", getLineWidth = "setLineWidth", getLineStyle = "setLineStyle", getLineJoin = "setLineJoin",
+  getPointSize = "setPointSize", getScissor = "setScissor", getColorMask = "setColorMask", getStencilTest = "setStencilTest",
+  isWireframe = "setWireframe", getDepthMode = "setDepthMode", getMeshCullMode = "setMeshCullMode", getFrontFaceWinding = "setFrontFaceWinding",
+}
+
+function tape.use(graphics) real = graphics end
+
+function tape.call(act, ...) return { act, n = select("#", ...) + 1, ... } end
+
+---@param t Tape
+function tape.add(t, kind, act, ...)
+  local at, count = t.length, select("#", ...)
+  t[at + 1], t[at + 2], t[at + 3] = kind, act, count
+  if count <= 4 then
+    t[at + 4], t[at + 5], t[at + 6], t[at + 7] = ...
+  elseif count <= 12 then
+    t[at + 4], t[at + 5], t[at + 6], t[at + 7], t[at + 8], t[at + 9], t[at + 10], t[at + 11], t[at + 12], t[at + 13], t[at + 14], t[at + 15] = ...
+  else
+    local arguments = { ... }
+    for i = 1, count do
+      t[at + 3 + i] = arguments[i]
+    end
+  end
+  t.length = at + 3 + count
+end
+
+--- Empties a tape for a frame that begins in the present state.
+---@param t Tape
+function tape.rewind(t, isActive)
+  t.length, t.drawn, t.uniforms, t.start = 0, 0, {}, nil
+  if not isActive then return end
+  t.start = {}
+  for getter, setter in pairs(settings) do
+    t.start[#t.start + 1] = tape.call(real[setter], real[getter]())
+  end
+end
+
+local function makeAll(calls)
+  for _, call in ipairs(calls) do
+    pcall(unpack(call, 1, call.n))
+  end
+end
+
+--- Gives shaders the values that they had as a tape began.
+function tape.restoreUniforms(t) makeAll(t.uniforms) end
+
+--- Makes the calls from a place on, and returns where it stopped. One that fails did so for the game too,
+--- or is of an object that has since been released.
+local function play(t, at, draws)
+  while at < t.length do
+    local kind, act, from = t[at + 1], t[at + 2], at
+    at = at + 3 + t[at + 3]
+    if kind == STENCIL_END then return at end
+    if kind == STENCIL and draws then
+      local keeps = from < t.drawn or t[from + 6]
+      pcall(act, function() at = play(t, at, draws) end, t[from + 4], t[from + 5], keeps)
+    elseif kind == STENCIL then
+      at = play(t, at, draws)
+    elseif kind == STATE or kind == DRAW and draws and from >= t.drawn then
+      pcall(act, unpack(t, from + 4, at))
+    end
+  end
+  return at
+end
+
+--- Makes a tape's calls, with those that draw or without, and leaves LÖVE's state as it is.
+---@param t Tape
+function tape.play(t, draws)
+  if not t.start then return end
+  local depth = real.getStackDepth()
+  real.push("all")
+  real.setCanvas()
+  real.origin()
+  makeAll(t.start)
+  play(t, 0, draws)
+  for _ = depth + 1, real.getStackDepth() do
+    real.pop()
+  end
+  if draws then t.drawn = t.length end
+end
+
+local number = ffi.new("union { double real; int32_t words[2]; }")
+local bxor, rol, tobit = bit.bxor, bit.rol, bit.tobit
+
+--- Adds a number, a string or a boolean to a checksum.
+function tape.mix(sum, value)
+  local kind = type(value)
+  if kind == "number" then
+    number.real = value == value and value + 0 or 0.1 -- one zero, and one NaN
+    return tobit(bxor(rol(sum, 5), number.words[0]) * 31 + number.words[1])
+  elseif kind == "string" then
+    for i = 1, #value do
+      sum = tobit(sum * 31 + string.byte(value, i))
+    end
+  end
+  return value == true and tobit(sum * 31 + 1) or sum
+end
+
+---@param t Tape
+function tape.checksum(t)
+  local sum = 0
+  for i = 1, t.length do
+    sum = tape.mix(sum, t[i])
+  end
+  return sum
+end
+
+return tape
