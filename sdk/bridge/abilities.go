@@ -4,7 +4,6 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"image"
 	"maps"
 	"slices"
 	"strings"
@@ -60,9 +59,6 @@ func (r *Runner) learn(answer *bootAnswer) error {
 		}
 	}
 	can.Views, can.View = answer.Views, r.view
-	if can.Views = answer.Views; len(can.Views) > 0 {
-		can.View = func(ctx context.Context, name string) (image.Image, error) { return r.View(ctx, members{"view": name}) }
-	}
 	if slow := answer.Inspect; len(slow) > 0 {
 		can.NeedsInspection = func(p game.Probe) bool {
 			isUsed := map[string]bool{

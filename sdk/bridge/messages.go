@@ -29,7 +29,6 @@ type bootAnswer struct {
 	PlayButtons []string       `json:"play_buttons"`
 	Details     map[string]any `json:"details"`
 	Views       []string       `json:"views"`
-	Views       []string       `json:"views"`
 	// Inspect names the probes that work only after a boot with "inspected".
 	Inspect   []string `json:"inspect"`
 	Megabytes int      `json:"megabytes"`

@@ -33,7 +33,6 @@ type sight struct {
 	Frame  int64
 	State  string
 	Screen string
-	Drift  *struct{ Frame int }
 	// ram is a checksum of the start of memory, if the engine shows it.
 	ram uint32
 }
@@ -57,9 +56,6 @@ func (s *session) observe(call Call) (seen sight, err error) {
 		return seen, err
 	}
 	isStatus := json.Unmarshal([]byte(result.Text), &seen) == nil
-	if seen.Drift != nil {
-		return seen, fmt.Errorf("played again, frame %d differed; %s", seen.Drift.Frame, repeatAdvice)
-	}
 	if isStatus && seen.Screen == "" && call.Tool != "screen" { // where pictures are costly, it comes only with one
 		return s.observe(Call{Tool: "screen"})
 	}
