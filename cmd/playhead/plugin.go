@@ -13,7 +13,7 @@ import (
 
 type pluginCmd struct {
 	List  pluginListCmd  `cmd:"" help:"Start each plugin that is found, and tell how it stands."`
-	New   pluginNewCmd   `cmd:"" help:"Write a small working plugin, with its tests, in the folder NAME."`
+	New   pluginNewCmd   `cmd:"" help:"Write a small working plugin in the folder NAME, in Go, Python or JavaScript."`
 	Check pluginCheckCmd `cmd:"" help:"Run the checks that any plugin should pass."`
 }
 

@@ -14,6 +14,7 @@ import (
 	"strings"
 
 	"github.com/playhead-dev/playhead/host"
+	"github.com/playhead-dev/playhead/sdk/bridge"
 	"github.com/playhead-dev/playhead/sdk/pluginpb"
 )
 
@@ -25,10 +26,16 @@ const sdkModule = "github.com/playhead-dev/playhead"
 //go:embed starter
 var starter embed.FS
 
+// bridges has a starter in each other language.
+//
+//go:embed bridges/python/*.py bridges/python/*.json bridges/python/demo/*.py bridges/js
+var bridges embed.FS
+
 const starterName = "starter"
 
 type pluginNewCmd struct {
 	Name string `arg:"" help:"The backend's name, and its folder: lower-case letters and digits."`
+	Lang string `enum:"go,python,js" default:"go" help:"go, or python or js for a bridge: a manifest and a script, with nothing to build."`
 	SDK  string `name:"sdk" placeholder:"DIR" help:"Build on this checkout of Playhead, not on the published module."`
 }
 
@@ -36,16 +43,17 @@ func (c *pluginNewCmd) Run(ctx context.Context) error {
 	if err := checkNewName(c.Name); err != nil {
 		return err
 	}
+	if c.Lang != "go" {
+		return c.writeBridge()
+	}
 	module, err := c.moduleFile()
+	if err == nil {
+		err = c.copyStarter(starter, starterName)
+	}
 	if err != nil {
 		return err
 	}
-	if err := os.Mkdir(c.Name, 0o777); errors.Is(err, fs.ErrExist) {
-		return fmt.Errorf("%s is there already; choose another name, or move it away", c.Name)
-	} else if err != nil {
-		return err
-	}
-	if err := errors.Join(c.copyStarter(), c.write("go.mod", module), c.write(".gitignore", []byte("/"+pluginPrefix+"*\n"))); err != nil {
+	if err := errors.Join(c.write("go.mod", module), c.write(".gitignore", []byte("/"+pluginPrefix+"*\n"))); err != nil {
 		return err
 	}
 	// This completes go.mod and go.sum. go mod tidy would too, but it also downloads what the
@@ -98,16 +106,41 @@ func (c *pluginNewCmd) moduleFile() ([]byte, error) {
 	return []byte(text), nil
 }
 
-func (c *pluginNewCmd) copyStarter() error {
-	return fs.WalkDir(starter, starterName, func(path string, file fs.DirEntry, err error) error {
-		if err != nil || file.IsDir() {
-			return err
-		}
-		text, err := starter.ReadFile(path)
+func (c *pluginNewCmd) writeBridge() error {
+	if c.SDK != "" {
+		return errors.New("--sdk is for a plugin in Go; a bridge needs none")
+	}
+	if err := c.copyStarter(bridges, "bridges/"+c.Lang); err != nil {
+		return err
+	}
+	_, err := fmt.Printf(`Wrote the bridge %[1]s. Its manifest is %[2]s, and its game is in demo. Next:
+
+  playhead plugin check %[1]s
+  playhead --plugin-dir %[1]s --backends %[1]s play demo
+
+Move the folder into the plugin folder, which playhead plugin list names, and agents can boot its games.
+`, c.Name, bridge.ManifestName)
+	return err
+}
+
+// copyStarter makes the plugin's folder from one of some files.
+func (c *pluginNewCmd) copyStarter(files fs.FS, folder string) error {
+	return fs.WalkDir(files, folder, func(path string, file fs.DirEntry, err error) error {
 		if err != nil {
 			return err
 		}
-		return c.write(file.Name(), bytes.ReplaceAll(text, []byte(starterName), []byte(c.Name)))
+		name := strings.TrimPrefix(path, folder)
+		if file.IsDir() {
+			if err = os.Mkdir(filepath.Join(c.Name, name), 0o777); errors.Is(err, fs.ErrExist) {
+				err = fmt.Errorf("%s is there already; choose another name, or move it away", c.Name)
+			}
+			return err
+		}
+		text, err := fs.ReadFile(files, path)
+		if err != nil {
+			return err
+		}
+		return c.write(name, bytes.ReplaceAll(text, []byte(starterName), []byte(c.Name)))
 	})
 }
 
