@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/playhead-dev/playhead/host"
+	"github.com/playhead-dev/playhead/plugins/godot"
 	"github.com/playhead-dev/playhead/plugins/love"
 	"github.com/playhead-dev/playhead/plugins/okinawa"
 	"github.com/playhead-dev/playhead/plugins/pico8"
@@ -15,7 +16,7 @@ import (
 
 // builtins are the backends in this binary.
 func builtins() []*sdk.Backend {
-	return []*sdk.Backend{pico8.Backend(), love.Backend(), okinawa.Backend()}
+	return []*sdk.Backend{pico8.Backend(), love.Backend(), godot.Backend(), okinawa.Backend()}
 }
 
 // builtinPlugins run this binary again.

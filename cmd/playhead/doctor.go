@@ -11,6 +11,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/playhead-dev/playhead/host"
+	"github.com/playhead-dev/playhead/plugins/godot"
 	"github.com/playhead-dev/playhead/plugins/pico8/official"
 )
 
@@ -38,7 +39,7 @@ type patient struct {
 }
 
 // checks run in this order.
-var checks = []func(context.Context, patient) []finding{checkPlugins, checkPico8, checkBridges, checkApp, checkViewerPort}
+var checks = []func(context.Context, patient) []finding{checkPlugins, checkPico8, checkGodot, checkBridges, checkApp, checkViewerPort}
 
 func (doctorCmd) Run(ctx context.Context, flags *hostFlags) error {
 	h, err := flags.startHost()
@@ -99,6 +100,24 @@ func checkPico8(_ context.Context, p patient) []finding {
 		use = "it is the default engine"
 	}
 	return []finding{{found, about, fmt.Sprintf("%s ran a frame (format version %s); %s", binary, version, use)}}
+}
+
+func checkGodot(ctx context.Context, p patient) []finding {
+	const about = "godot"
+	if !p.runs(about) {
+		return nil
+	}
+	binary, err := godot.Find(ctx)
+	if err == nil {
+		err = godot.CheckDisplay()
+	}
+	switch {
+	case err == nil:
+		return []finding{{found, about, fmt.Sprintf("%s is Godot %s", binary.Path, binary.Version)}}
+	case os.Getenv(godot.BinaryVariable) != "":
+		return []finding{{fault, about, err.Error()}}
+	}
+	return []finding{{absent, about, err.Error()}}
 }
 
 func checkApp(ctx context.Context, p patient) []finding {

@@ -1,0 +1,4 @@
+extends Node
+
+var count := 0
+var born := randi()
