@@ -74,6 +74,9 @@ func (r *Runner) runLeg(ctx context.Context, batch *game.Batch, ran *game.Ran) (
 	if r.picture.isGood = false; refusal != nil && !isRefusal(refusal) {
 		return false, refusal
 	}
+	if r.flight != nil && r.flight.refusal != nil {
+		refusal = r.flight.refusal
+	}
 	switch given := answer.Frames; {
 	case given == nil && refusal != nil:
 	case given == nil || *given < 0 || *given > frames:
@@ -84,10 +87,8 @@ func (r *Runner) runLeg(ctx context.Context, batch *game.Batch, ran *game.Ran) (
 		ran.Frames += *given
 		r.frameTime = time.Since(began) / time.Duration(max(*given, 1))
 	}
-	if flight := r.flight; flight != nil {
-		if r.flight, ran.Inputs = nil, append(ran.Inputs, flight.inputsOf(ran.Frames-from)...); flight.refusal != nil {
-			refusal = flight.refusal
-		}
+	if r.flight != nil {
+		r.flight, ran.Inputs = nil, append(ran.Inputs, r.flight.inputsOf(ran.Frames-from)...)
 	}
 	if err := r.gatherFrom(from, ran, &answer, batch.Probe); err != nil {
 		return false, err

@@ -3,6 +3,7 @@ package bridge
 import (
 	"cmp"
 	"context"
+	"crypto/sha256"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -188,10 +189,11 @@ func (r *Runner) remember(tell string, line []byte) (reply any, data []byte, err
 	if err := decode(line, &told); err != nil {
 		return nil, nil, err
 	}
+	key := fmt.Sprintf("%x", sha256.Sum256([]byte(told.Key))) // it may be a whole request
 	if tell == "keep" {
-		_, err := r.files.Remember(told.Key, func() ([]byte, error) { return slices.Clone(r.data), nil })
+		_, err := r.files.Remember(key, func() ([]byte, error) { return slices.Clone(r.data), nil })
 		return nil, nil, err
 	}
-	data, missing := r.files.Remember(told.Key, nil)
+	data, missing := r.files.Remember(key, nil)
 	return map[string]any{"found": missing == nil, "bytes": len(data)}, data, nil
 }

@@ -63,7 +63,7 @@ local function play(source)
   if state.since then return true end
   if #playing == MOST_PLAYING or state.queued and not state.queued[1] then return false end
   playing[#playing + 1], state.since = source, clock.now()
-  if state.name then link.note("sounds", state.name) end
+  if state.name and real.getVolume(source) > 0 then link.note("sounds", state.name) end
   return true
 end
 

@@ -79,17 +79,17 @@ local function playedKeys()
   return keys[1] and keys or { "left", "right", "up", "down", "space" }
 end
 
---- Describes an error, from inside it.
-local function examine(problem)
-  local place, message = stack.place(), tostring(problem)
+--- Returns an error as an answer has it, and its place.
+local function examine(routine, problem)
+  local message = tostring(problem)
+  local place = string.find(message, "stack overflow") and { calls = stack.calls(routine, true), locals = {}, upvalues = {} } or stack.place(routine)
   local call, isUnbuilt = place.calls[1] or {}, string.find(message, "^Syntax error: ")
   local file, line, rest = string.match(string.gsub(message, "^Syntax error: ", ""), "^([^\n:]+):(%d+): (.-)%s*$")
   for _, known in ipairs(code.files) do -- Lua cuts a long name short
     if file and string.sub(file, 1, 3) == "..." and string.sub(known, 4 - #file - 1) == string.sub(file, 4) then file = known end
   end
   if not (file and love.filesystem.getInfo(file)) then file, line = call.file, call.line end
-  local failure = { message = rest or message, file = file, line = tonumber(line), stack = stack.lines(place.calls), unbuilt = isUnbuilt ~= nil }
-  return { place = place, failure = failure }
+  return { message = rest or message, file = file, line = tonumber(line), stack = stack.lines(place.calls), unbuilt = isUnbuilt ~= nil }, place
 end
 
 --- LÖVE's own start and loop. Frame 0 ends where the loop begins.
@@ -137,9 +137,16 @@ return function()
     link.send(answer)
     return link.receive()
   end
-  local isSound, outcome = xpcall(play, examine)
+  -- The game has a stack of its own, which is examined from another, as it may have overflowed.
+  local routine, failure, place
+  local examineApart = coroutine.wrap(function(problem) failure, place = examine(routine, problem) end)
+  routine = coroutine.create(function() return xpcall(play, examineApart) end)
+  local _, isSound, problem
+  while coroutine.status(routine) ~= "dead" do
+    _, isSound, problem = coroutine.resume(routine)
+  end
   if isSound then frames.stop() end
-  if type(outcome) ~= "table" then outcome = { failure = { message = tostring(outcome) } } end -- there was no room to examine it
-  world.isAsking, frames.isServing = false, false
-  frames.stop(outcome.failure, outcome.place)
+  failure = failure or { message = tostring(problem) }
+  if frames.isServing then error(failure.message, 0) end -- the fault is the bridge's own
+  frames.stop(failure, place)
 end

@@ -28,7 +28,6 @@ function globals.use(name)
   return loaded[name]
 end
 
-globals.use("world").entry = debug.getinfo(1, "f").func
 local _, problem = pcall(globals.use("boot"))
 globals.io.stderr:write(globals.tostring(problem), "\n")
 globals.os.exit(1)

@@ -6,7 +6,7 @@
 -- needs, the tapes are played there and then.
 local shapes, tape, world = use "shapes", use "tape", use "world"
 
-local STATE, DRAW, add, kindOf = tape.STATE, tape.DRAW, tape.add, shapes.kindOf
+local STATE, DRAW, SHOW, add, kindOf = tape.STATE, tape.DRAW, tape.SHOW, tape.add, shapes.kindOf
 local SCREEN = {}
 
 local drawing = {
@@ -17,8 +17,8 @@ local drawing = {
 
 local real = {}
 ---@type Tape, Tape
-local current, previous = { length = 0, drawn = 0, uniforms = {} }, { length = 0, drawn = 0, uniforms = {} }
---- What each of the two tapes has yet to draw on, as sets.
+local current, previous = { length = 0, drawn = 0, shown = 0, uniforms = {} }, { length = 0, drawn = 0, shown = 0, uniforms = {} }
+--- What each of the two tapes has yet to draw on. Where the last thing was to clear it, the value is that call.
 local written, owed = {}, {}
 --- Whether this frame's calls are made as they come, and whether it began with a transform that a tape would lose.
 local isDirect, isAskew, stencils = true, false, 0
@@ -42,10 +42,30 @@ local function settle(drawsCurrent)
   tape.restoreUniforms(current)
   if isOwing then
     tape.restoreUniforms(previous)
-    tape.play(previous, true)
+    tape.play(previous, true, owed[SCREEN])
   end
-  tape.play(current, drawsCurrent)
+  tape.play(current, drawsCurrent, drawsCurrent)
   owed, written = {}, drawsCurrent and {} or written
+end
+
+local function wipe(canvas, call)
+  real.push("all")
+  real.setScissor()
+  real.setColorMask()
+  real.setCanvas(canvas)
+  real.clear(unpack(call, 2, call.n))
+  real.pop()
+end
+
+--- Sees to it that what is about to be read or drawn on is as the last frame left it. A canvas that was
+--- left clear needs none of that frame's calls.
+local function need(surface)
+  local debt = owed[surface]
+  if debt == true or debt and (surface == SCREEN or stencils > 0) then return settle(false) end
+  if debt then
+    add(current, tape.WIPE, wipe, surface, debt)
+    owed[surface], written[surface] = nil, debt
+  end
 end
 
 --- Really draws all that has been asked for so far, and the rest of the frame as it comes.
@@ -97,7 +117,7 @@ end
 local function noteDrawable(onto, drawable, quad)
   local kind, texture = kindOf(drawable), drawable
   if kind == "SpriteBatch" or kind == "ParticleSystem" or kind == "Mesh" then texture = drawable:getTexture() end
-  if owed[texture] then settle(false) end
+  need(texture)
   note(drawable, onto)
   if type(quad) == "userdata" then note(quad, onto) end
   return texture ~= onto
@@ -113,9 +133,9 @@ local function wrapDraw(name, check)
     if not isDirect and (isAskew or not (isSound and check and check(...)) or isDraw and not noteDrawable(onto, first, second)) then
       drawing.flush()
     end
-    record(DRAW, act, ...)
+    need(onto)
+    record(onto == SCREEN and SHOW or DRAW, act, ...)
     if not isDirect then
-      if owed[onto] then settle(false) end
       written[onto] = true
     elseif drawing.observer then
       return drawing.observer(name, act, ...)
@@ -130,12 +150,13 @@ local function clear(...)
   if type(red) == "table" then red, green, blue = red[1], red[2], red[3] end
   local isWhole = red == nil and type((...)) ~= "table" or type(red) == "number" and type(green) == "number" and type(blue) == "number"
   if not isDirect and not isWhole then drawing.flush() end
-  record(DRAW, real.clear, ...)
+  local r, g, b, a = real.getColorMask()
+  isWhole = r and g and b and a and not real.getScissor()
+  if isWhole then owed[onto] = nil else need(onto) end
+  record(onto == SCREEN and SHOW or DRAW, real.clear, ...)
   if isDirect and drawing.observer then return drawing.observer("clear", real.clear, ...) end
   if isDirect then return real.clear(...) end
-  local r, g, b, a = real.getColorMask()
-  if r and g and b and a and not real.getScissor() then owed[onto] = nil elseif owed[onto] then settle(false) end
-  written[onto] = true
+  written[onto] = isWhole and tape.call(real.clear, copiesOf(...)) or true
 end
 
 local function endStencil(isSound, problem)
@@ -148,12 +169,12 @@ local actions = { replace = true, increment = true, decrement = true, incrementw
 
 local function stencil(draw, action, value, keeps)
   if type(draw) ~= "function" or action and not actions[action] then drawing.flush() end
+  need(currentTarget())
   add(current, tape.STENCIL, real.stencil, action, value, keeps)
   stencils = stencils + 1
   if isDirect then return endStencil(true, real.stencil(draw, action, value, keeps)) end
   -- Only LÖVE knows whether the canvas has a stencil buffer.
-  if currentTarget() ~= SCREEN then real.stencil(world.constant(), action, value, true) end
-  if owed[target] then settle(false) end
+  if target ~= SCREEN then real.stencil(world.constant(), action, value, true) end
   written[target] = true
   endStencil(true, draw())
 end
@@ -269,7 +290,7 @@ end
 ---@return userdata? imageData
 function drawing.picture()
   if not picture and frame > 1 and real.isActive and real.isActive() then
-    if not owed[SCREEN] and previous.drawn == 0 and previous.isOnScreen then owed[SCREEN] = true end -- a frame has failed since
+    if previous.shown == 0 and previous.isOnScreen then owed[SCREEN] = true end -- a frame has failed since
     settle(false)
     readScreen()
   end
@@ -279,7 +300,13 @@ end
 --- Ends a frame's tape, and begins the next.
 function drawing.nextFrame()
   local isActive = real.isActive and real.isActive()
-  settle(false)
+  for surface, debt in pairs(owed) do
+    if debt == true or surface == SCREEN then settle(false) end
+  end
+  for canvas, debt in pairs(owed) do
+    pcall(wipe, canvas, debt) -- it may have been released
+  end
+  owed = {}
   for canvas in pairs(written) do
     if sampled[canvas] then settle(true) end
   end

@@ -56,7 +56,7 @@ local function once(name, act, offline, ...)
   local arguments = pack(...)
   local call = name .. spell(arguments, world.constant(0))
   counts[call] = (counts[call] or 0) + 1
-  local key = string.format("%s %s #%d", name, love.data.encode("string", "hex", love.data.hash("md5", call)), counts[call])
+  local key = counts[call] .. " " .. string.gsub(call, "[\128-\255]", function(byte) return "\\" .. string.byte(byte) end)
   link.send { tell = "recall", key = key }
   local reply, text = link.receive()
   if not reply.found then

@@ -1,6 +1,4 @@
 -- The calls that the game is inside.
-local world = use "world"
-
 local stack = {}
 
 local MOST_CALLS = 40
@@ -14,19 +12,22 @@ local MOST_CALLS = 40
 ---@field defined integer the line on which its function begins
 
 --- The calls of the game's own functions, innermost first.
+---@param routine thread? one that is failing. Default: the running one.
+---@param isFull boolean? whether its stack has no room for the functions to be handed over
 ---@return Call[]
-function stack.calls()
+function stack.calls(routine, isFull)
   local calls = {}
-  for level = 2, 200 do
-    local info = debug.getinfo(level, "Slnf")
-    if not info or info.func == world.entry or #calls == MOST_CALLS then break end
+  for level = routine and 0 or 2, 200 do
+    local info = debug.getinfo(routine or coroutine.running(), level, isFull and "Sln" or "Slnf")
+    if not info or #calls == MOST_CALLS then break end
     if string.sub(info.source, 1, 1) == "@" and info.currentline > 0 then
       local name = info.what == "main" and "(top level)" or info.name or "function"
       for _, callback in ipairs { "load", "run" } do -- which the bridge calls by no name
-        if info.func == rawget(love, callback) then name = callback end
+        if info.func and info.func == rawget(love, callback) then name = callback end
       end
       calls[#calls + 1] = {
-        file = string.sub(info.source, 2), line = info.currentline, name = name, level = level - 1, func = info.func, defined = info.linedefined,
+        file = string.sub(info.source, 2), line = info.currentline, name = name,
+        level = routine and level or level - 1, func = info.func, defined = info.linedefined,
       }
     end
   end
@@ -61,12 +62,13 @@ end
 ---@field upvalues table<string, { value: any, id: userdata }>
 
 --- Where the game is, with its variables there. It lasts after the calls have returned.
+---@param routine thread? as for stack.calls
 ---@return Place
-function stack.place()
-  local place = { calls = stack.calls(), locals = {}, upvalues = {} }
+function stack.place(routine)
+  local place = { calls = stack.calls(routine), locals = {}, upvalues = {} }
   local call = place.calls[1]
   for i = 1, call and math.huge or 0 do
-    local name, value = debug.getlocal(call.level, i)
+    local name, value = debug.getlocal(routine or coroutine.running(), call.level, i)
     if not name then break end
     if string.sub(name, 1, 1) ~= "(" then place.locals[name] = { value = value } end
   end

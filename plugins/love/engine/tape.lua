@@ -3,17 +3,20 @@
 -- It is a flat list. Each call takes its kind, its function, its count of arguments, and those.
 local tape = {
   STATE = 1, -- changes how later calls draw
-  DRAW = 2,
-  STENCIL = 3, -- the calls up to the next STENCIL_END draw to the stencil buffer
-  STENCIL_END = 4,
+  DRAW = 2, -- on a canvas
+  SHOW = 3, -- on the screen
+  WIPE = 4, -- a DRAW that is the bridge's own
+  STENCIL = 5, -- the calls up to the next STENCIL_END draw to the stencil buffer
+  STENCIL_END = 6,
 }
 
-local STATE, DRAW, STENCIL, STENCIL_END = tape.STATE, tape.DRAW, tape.STENCIL, tape.STENCIL_END
+local STATE, SHOW, WIPE, STENCIL, STENCIL_END = tape.STATE, tape.SHOW, tape.WIPE, tape.STENCIL, tape.STENCIL_END
 local select, type, unpack = select, type, unpack
 
 ---@class Tape
 ---@field length integer how much of the list is in use
----@field drawn integer how much of that has really been drawn
+---@field drawn integer how much of that has really been drawn on canvases
+---@field shown integer and on the screen
 ---@field start table[]? the calls that bring about the state that it begins in
 ---@field uniforms table[] the calls that give shaders the values that they had at its start
 
@@ -50,7 +53,7 @@ end
 --- Empties a tape for a frame that begins in the present state.
 ---@param t Tape
 function tape.rewind(t, isActive)
-  t.length, t.drawn, t.uniforms, t.start = 0, 0, {}, nil
+  t.length, t.drawn, t.shown, t.uniforms, t.start = 0, 0, 0, {}, nil
   if not isActive then return end
   t.start = {}
   for getter, setter in pairs(settings) do
@@ -69,37 +72,36 @@ function tape.restoreUniforms(t) makeAll(t.uniforms) end
 
 --- Makes the calls from a place on, and returns where it stopped. One that fails did so for the game too,
 --- or is of an object that has since been released.
-local function play(t, at, draws)
+local function play(t, at, drawsFrom, showsFrom)
   while at < t.length do
     local kind, act, from = t[at + 1], t[at + 2], at
     at = at + 3 + t[at + 3]
     if kind == STENCIL_END then return at end
-    if kind == STENCIL and draws then
-      local keeps = from < t.drawn or t[from + 6]
-      pcall(act, function() at = play(t, at, draws) end, t[from + 4], t[from + 5], keeps)
-    elseif kind == STENCIL then
-      at = play(t, at, draws)
-    elseif kind == STATE or kind == DRAW and draws and from >= t.drawn then
+    if kind == STENCIL then
+      local keeps = from < math.min(drawsFrom, showsFrom) or t[from + 6]
+      pcall(act, function() at = play(t, at, drawsFrom, showsFrom) end, t[from + 4], t[from + 5], keeps)
+    elseif kind == STATE or from >= (kind == SHOW and showsFrom or drawsFrom) then
       pcall(act, unpack(t, from + 4, at))
     end
   end
   return at
 end
 
---- Makes a tape's calls, with those that draw or without, and leaves LÖVE's state as it is.
+--- Makes a tape's calls that set state and, if asked, those that have yet to draw on canvases and on the
+--- screen. It leaves LÖVE's state as it is.
 ---@param t Tape
-function tape.play(t, draws)
+function tape.play(t, draws, shows)
   if not t.start then return end
   local depth = real.getStackDepth()
   real.push("all")
   real.setCanvas()
   real.origin()
   makeAll(t.start)
-  play(t, 0, draws)
+  play(t, 0, draws and t.drawn or math.huge, shows and t.shown or math.huge)
   for _ = depth + 1, real.getStackDepth() do
     real.pop()
   end
-  if draws then t.drawn = t.length end
+  t.drawn, t.shown = draws and t.length or t.drawn, shows and t.length or t.shown
 end
 
 local number = ffi.new("union { double real; int32_t words[2]; }")
@@ -121,9 +123,13 @@ end
 
 ---@param t Tape
 function tape.checksum(t)
-  local sum = 0
-  for i = 1, t.length do
-    sum = tape.mix(sum, t[i])
+  local sum, at = 0, 0
+  while at < t.length do
+    local from = at
+    at = at + 3 + t[at + 3]
+    for i = from + 1, t[from + 1] == WIPE and 0 or at do
+      sum = tape.mix(sum, t[i])
+    end
   end
   return sum
 end

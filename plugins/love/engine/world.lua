@@ -2,8 +2,6 @@
 local world = {
   --- The boot message
   launch = {},
-  --- The function that started the bridge, which LÖVE takes for the game's conf.lua
-  entry = nil,
   --- Whether these frames are played for the first time, so that the game may reach outside itself
   isFirst = false,
   --- Whether the code that is running is an expression, which must leave no trace
