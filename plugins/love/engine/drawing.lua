@@ -29,6 +29,8 @@ local frame, used, usedOnCanvas = 0, setmetatable({}, { __mode = "k" }), setmeta
 --- The canvases that shaders read, unseen, and the last values sent to each shader.
 local sampled, uniforms = setmetatable({}, { __mode = "k" }), setmetatable({}, { __mode = "k" })
 local captures, picture = {}, nil
+--- Whether anything has really been drawn since LÖVE's own present, without which its buffers grow for ever.
+local isUnpresented = false
 
 local function owesCanvas()
   local first = next(owed)
@@ -39,6 +41,7 @@ end
 local function settle(drawsCurrent)
   local isOwing = next(owed)
   if not isOwing and not (drawsCurrent and next(written)) then return end
+  isUnpresented = true
   tape.restoreUniforms(current)
   if isOwing then
     tape.restoreUniforms(previous)
@@ -153,6 +156,10 @@ local function clear(...)
   local r, g, b, a = real.getColorMask()
   isWhole = r and g and b and a and not real.getScissor()
   if isWhole then owed[onto] = nil else need(onto) end
+  if isWhole and onto == SCREEN and isUnpresented and stencils == 0 then
+    isUnpresented = false
+    real.present()
+  end
   record(onto == SCREEN and SHOW or DRAW, real.clear, ...)
   if isDirect and drawing.observer then return drawing.observer("clear", real.clear, ...) end
   if isDirect then return real.clear(...) end
@@ -312,6 +319,7 @@ function drawing.nextFrame()
   end
   if picture then picture:release() end
   current, previous, owed, written = previous, current, written, {}
+  isUnpresented = isUnpresented or isDirect
   previous.isOnScreen, frame, target, picture, stencils = owed[SCREEN], frame + 1, nil, nil, 0
   isDirect = not isActive or real.getStackDepth() > 0 or real.getCanvas() ~= nil or drawing.observer ~= nil
   tape.rewind(current, isActive)
