@@ -10,7 +10,15 @@ import (
 )
 
 func TestAnErrorStopsOnceAndTheGameCarriesOn(t *testing.T) {
-	p := inScene(t, "faults")
+	for _, draw := range []string{drawAuto, drawNone} {
+		p := newPlayer(t)
+		p.boot(`{"path":"faults.tscn","options":{"draw":%q}}`, draw)
+		p.goWrong()
+	}
+}
+
+func (p *player) goWrong() {
+	t := p.t
 	p.call("eval", `{"code":"fault = 'index'"}`)
 	expectIn(t, p.call("step", `{"frames":9}`), `"frame":1`, `"line":27`, `"source":"return items[index]"`, `["_take (faults.gd:27)","_process (faults.gd:13)"]`)
 	expectIn(t, p.call("debug", `{"action":"stack"}`), `"locals":{"index":7,"items":[1]}`)
@@ -18,9 +26,11 @@ func TestAnErrorStopsOnceAndTheGameCarriesOn(t *testing.T) {
 	p.call("eval", `{"code":"fault = 'push'"}`)
 	expectIn(t, p.call("step", `{"frames":9}`), `"frame":11`, `"line":15,"message":"out of mana"`)
 	p.call("step", `{}`)
-	p.call("eval", `{"code":"fault = 'quit'"}`)
-	expectIn(t, p.call("step", `{"frames":9}`), `"frame":13`, `"state":"ended"`)
-	p.expect("frames", "14")
+	p.call("eval", `{"code":"create_tween().tween_callback(_take.bind(8)).set_delay(0.06)"}`)
+	expectIn(t, p.call("step", `{"frames":9}`), `"frame":16`, "'8'")
+	p.call("eval", `{"code":"get_tree().create_timer(0.04).timeout.connect(func(): fault = 'quit')"}`)
+	expectIn(t, p.call("step", `{"frames":9}`), `"frame":20`, `"state":"ended"`)
+	p.expect("frames", "21")
 }
 
 func TestACrashOrAnEndlessLoopLosesNothing(t *testing.T) {

@@ -21,6 +21,8 @@ const (
 	compatibility = "gl_compatibility"
 	// bootTime allows for a game that builds its world, and compiles its shaders, before its first frame.
 	bootTime = 2 * time.Minute
+	// frameTime allows for a change of scene.
+	frameTime = 15 * time.Second
 )
 
 // launch is all that one runner starts from.
@@ -42,6 +44,13 @@ func start(ctx context.Context, boot game.Boot) (game.Runner, game.Ran, error) {
 	r, ran, err := bridge.Start(ctx, boot, l.program)
 	if err != nil {
 		return nil, ran, err
+	}
+	// The first picture compiles shaders. Only here may that outlast a call.
+	if boot.IsFirst && !boot.IsCheck {
+		if _, err := r.Picture(ctx); err != nil {
+			r.Close()
+			return nil, ran, err
+		}
 	}
 	return &runner{r, l.project}, ran, nil
 }
@@ -99,7 +108,7 @@ func (l *launch) program(home *child.Folder) (*bridge.Program, error) {
 	}
 	return &bridge.Program{
 		Name: "Godot", Command: l.command(home.Path, folder), Path: folder, Folder: folder, Saves: home.Path,
-		Source: l.Files.Under(l.project.root), IgnoresOutput: true, BootTime: bootTime, Hear: l.hear,
+		Source: l.Files.Under(l.project.root), IgnoresOutput: true, BootTime: bootTime, FrameTime: frameTime, Hear: l.hear,
 		Extra: map[string]any{
 			"folder": "res://" + bridgeFolder, "home": filepath.Base(home.Path), "embedded": l.project.embedded, "lacks": l.lacks(),
 			"draw": l.options.Draw, "keeps_viewports": l.project.keepsViewports, "owns_display": l.display.isOurs(),

@@ -9,6 +9,10 @@ var answer := {}
 var is_boot: bool
 ## Whether these frames have never been played.
 var is_first: bool
+## The real time at which it stops, in milliseconds.
+var deadline: int
+## Before the frame that Godot gives this number, the input stays as it is and nothing is asked.
+var quiet_until := 0
 
 var _bridge: PlayheadBridge
 var _message: Dictionary
@@ -16,11 +20,10 @@ var _spans: Array
 var _span := -1
 var _span_end := 0
 var _held := {}
-var _deadline: int
 var _digest_at: Array
 var _is_observed: bool
-## Up to this frame the input stays as it is, and nothing is asked.
-var _quiet_until := 0
+## Godot's number for the last frame that was counted.
+var _counted := 0
 var _told := {}
 
 
@@ -31,15 +34,8 @@ func _init(bridge: PlayheadBridge, message: Dictionary) -> void:
 	is_first = message.get("first", message.do == "edit")
 	_spans = message.get("spans", [])
 	_digest_at = message.get("digest_at", []).map(func(frame: float) -> int: return int(frame))
-	_deadline = Time.get_ticks_msec() + int(message.get("ms", 1 << 30))
+	deadline = Time.get_ticks_msec() + int(message.get("ms", 1 << 30))
 	_is_observed = message.has("until") or message.has("each_frame") or message.has("pilot") or message.has("probe")
-
-
-## Whether the next frame can follow this one with nobody looking at the game.
-func is_quiet() -> bool:
-	if frames < _quiet_until and Time.get_ticks_msec() >= _deadline:
-		_quiet_until = 0
-	return frames < _quiet_until
 
 
 ## Gives the game the next frame's input. It returns false if there is no such frame.
@@ -58,22 +54,23 @@ func begin_frame() -> bool:
 		answer.refuse = refusal
 		return false
 	frames += 1
+	_counted = PlayheadClock.frames
 	if not _is_observed and PlayheadInput.is_steady(_held):
-		_quiet_until = _span_end if _digest_at.is_empty() else mini(_span_end, _digest_at[0])
+		quiet_until = _counted - frames + (_span_end if _digest_at.is_empty() else mini(_span_end, _digest_at[0]))
 	return true
 
 
 ## Returns true if another frame has been begun.
 func end_frame() -> bool:
 	var must_stop := _bridge.has_quit or _bridge.journal.has_failed
-	if frames < _quiet_until and not must_stop:
-		frames += 1
+	if Engine.get_process_frames() < quiet_until and not must_stop and Time.get_ticks_msec() < deadline:
 		return true
+	_count_quiet_frames()
 	if not _digest_at.is_empty() and _digest_at[0] == frames:
 		answer.get_or_add("digests", []).append({"frame": _digest_at.pop_front(), "sum": PlayheadDigest.of(_bridge.tree)})
 	if _message.has("each_frame"):
 		_sample()
-	must_stop = _judge() or must_stop or frames > 0 and Time.get_ticks_msec() >= _deadline
+	must_stop = _judge() or must_stop or frames > 0 and Time.get_ticks_msec() >= deadline
 	if not must_stop and begin_frame():
 		return true
 	_conclude()
@@ -82,8 +79,15 @@ func end_frame() -> bool:
 
 ## Finds out what is asked of the last frame, for one that does not reach its end.
 func observe() -> void:
+	_count_quiet_frames()
 	_judge()
 	_conclude()
+
+
+func _count_quiet_frames() -> void:
+	if frames > 0:
+		frames += mini(Engine.get_process_frames(), maxi(quiet_until, _counted)) - _counted
+	_counted = Engine.get_process_frames()
 
 
 func _conclude() -> void:

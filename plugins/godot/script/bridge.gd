@@ -29,6 +29,10 @@ var has_quit := false
 var _boot: Dictionary
 var _sounds := PlayheadSounds.new()
 var _is_paused := false
+## The last frame that was left to end by itself, as a headless one can. The timer tells how far it has got.
+var _left_alone := -1
+var _endless_timer: SceneTreeTimer
+var _time_before_timers: float
 
 
 func _init(main_loop: SceneTree) -> void:
@@ -51,9 +55,22 @@ func _init(main_loop: SceneTree) -> void:
 		probe.arm(_boot.get("probe", {}))
 	if _boot.extra.lacks != "":
 		journal.fail({"message": _boot.extra.lacks})
+	_endless_timer = tree.create_timer(1e9, true, false, true)
 	tree.node_added.connect(_on_node_added)
 	tree.process_frame.connect(_on_process)
 	tree.root.tree_exiting.connect(stop_for_good)
+
+
+## Sees to it that this frame is the last of its batch.
+func stop_soon() -> void:
+	if batch:
+		batch.deadline = 0
+	if _left_alone == Engine.get_process_frames():
+		_left_alone = -1
+		if _endless_timer.time_left == _time_before_timers:
+			_await_timers()
+		else:
+			_on_timers()
 
 
 ## Answers from inside a frame, and returns when the frame is to go on.
@@ -93,9 +110,18 @@ func _on_node_added(node: Node) -> void:
 
 
 func _on_process() -> void:
-	_sounds.advance()
+	if not PlayheadSounds.playing.is_empty():
+		_sounds.advance()
 	if not PlayheadThread.running.is_empty():
 		PlayheadThread.give_turns()
+	if renderer.draws or Engine.get_process_frames() >= batch.quiet_until or Time.get_ticks_msec() >= batch.deadline:
+		_await_timers()
+	else:
+		_left_alone = Engine.get_process_frames()
+		_time_before_timers = _endless_timer.time_left
+
+
+func _await_timers() -> void:
 	tree.create_timer(0.0, true, false, true).timeout.connect(_on_timers)
 
 
@@ -104,7 +130,7 @@ func _on_timers() -> void:
 		probe.enter_stage("a tween")
 	if not renderer.emitters.is_empty():
 		_hop.call_deferred(HOPS >> 1, renderer.wake_emitters)
-	_hop.call_deferred(HOPS if not batch.is_quiet() or renderer.draws else 1, _end_frame)
+	_hop.call_deferred(HOPS, _end_frame)
 
 
 func _hop(hops: int, then: Callable) -> void:
@@ -121,7 +147,7 @@ func _end_frame() -> void:
 		renderer.tick()
 		if not renderer.emitters.is_empty() and not renderer.draws_all:
 			camera.keep_obstacles()
-	PlayheadClock.frames += 1
+	PlayheadClock.end_frame()
 	if batch.end_frame():
 		return
 	_answer_batch({})

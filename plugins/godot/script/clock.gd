@@ -7,10 +7,14 @@ const FREE_LOOKS := 200
 const USEC_PER_LOOK := 10
 const MEMORY := 64 << 20
 
-static var frames := 0
+## How many frames have ended. Godot counts one a little later than the bridge ends it.
+static var frames: int:
+	get:
+		return maxi(Engine.get_process_frames(), _ended)
 ## Set while a user's expression runs, whose looks must not count.
 static var is_watched := false
 
+static var _ended := 0
 static var _date := 0
 static var _slept := 0
 static var _looks := 0
@@ -19,6 +23,10 @@ static var _looked_in := 0
 
 static func start(date: int) -> void:
 	_date = date
+
+
+static func end_frame() -> void:
+	_ended = Engine.get_process_frames() + 1
 
 
 ## Returns the microseconds since the boot. Like a real start, that takes some.

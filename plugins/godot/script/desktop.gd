@@ -13,6 +13,7 @@ static var _clipboard := ""
 ## Is called in place of SceneTree.quit, so that the game can still be looked at.
 static func quit(_exit_code := 0) -> void:
 	PlayheadBridge.current.has_quit = true
+	PlayheadBridge.current.stop_soon()
 
 
 static func set_mouse_mode(mode: Input.MouseMode) -> void:

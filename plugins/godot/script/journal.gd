@@ -44,6 +44,7 @@ func fail(failure: Dictionary) -> void:
 	if not has_failed or _failure.get("unbuilt") and failure.get("unbuilt") and _is_knock_on(_failure) and not _is_knock_on(failure):
 		has_failed = true
 		_failure = failure
+		PlayheadBridge.current.stop_soon()
 	else:
 		_say("ERROR: " + key)
 

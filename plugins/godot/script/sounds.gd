@@ -8,7 +8,7 @@ const PLAYBACKS_PER_SWEEP := 400
 const KEPT := &"_playhead_sound"
 
 ## Has what each player is playing, or null.
-static var _playing: Dictionary[Node, Sound] = {}
+static var playing: Dictionary[Node, Sound] = {}
 
 var _unswept := 0
 
@@ -29,7 +29,7 @@ func _init() -> void:
 ## Is called in place of get_playback_position.
 static func position_of(player: Variant) -> float:
 	var start: float = player.get_playback_position()
-	var sound: Sound = _playing.get(player) if player is Node else null
+	var sound: Sound = playing.get(player) if player is Node else null
 	if sound == null or sound.is_mixed or not player.has_stream_playback() or sound.playback != player.get_stream_playback():
 		return start
 	var length: float = player.stream.get_length()
@@ -45,30 +45,30 @@ static func _loops(player: Node) -> bool:
 
 
 func add(player: Node) -> void:
-	_playing[player] = player.get_meta(KEPT) if player.has_meta(KEPT) else null
+	playing[player] = player.get_meta(KEPT) if player.has_meta(KEPT) else null
 	player.tree_exiting.connect(_remove.bind(player), CONNECT_ONE_SHOT)
 
 
 func advance() -> void:
 	var busy: Array[Node] = []
-	for player: Variant in _playing:
+	for player: Variant in playing:
 		if player.has_stream_playback():
 			busy.append(player)
 	for player: Variant in busy:
-		if is_instance_valid(player) and _playing.has(player) and player.has_stream_playback():
+		if is_instance_valid(player) and playing.has(player) and player.has_stream_playback():
 			_advance(player)
 	if _unswept >= PLAYBACKS_PER_SWEEP:
 		_sweep(busy)
 
 
 func _remove(player: Node) -> void:
-	if _playing[player] and player.has_stream_playback() and not player.is_queued_for_deletion():
-		player.set_meta(KEPT, _playing[player])
-	_playing.erase(player)
+	if playing[player] and player.has_stream_playback() and not player.is_queued_for_deletion():
+		player.set_meta(KEPT, playing[player])
+	playing.erase(player)
 
 
 func _advance(player: Node) -> void:
-	var sound := _playing[player]
+	var sound := playing[player]
 	if sound == null or sound.playback != player.get_stream_playback():
 		sound = _begin(player)
 	if player.stream_paused or not player.can_process():
@@ -85,7 +85,7 @@ func _begin(player: Node) -> Sound:
 	var sound := Sound.new()
 	sound.playback = player.get_stream_playback()
 	sound.is_mixed = not (stream is AudioStreamWAV or stream.is_class("AudioStreamOggVorbis") or stream.is_class("AudioStreamMP3"))
-	_playing[player] = sound
+	playing[player] = sound
 	_unswept += 1
 	var is_file := stream.resource_path.begins_with("res://") and not stream.resource_path.contains("::")
 	PlayheadBridge.current.journal.note("sounds", stream.resource_path.trim_prefix("res://") if is_file else PlayheadValues.path_of(player))
@@ -104,7 +104,7 @@ func _has_ended(player: Node, sound: Sound) -> bool:
 ## Lets the mixer run once, at a speed at which no plain sound moves.
 func _sweep(busy: Array[Node]) -> void:
 	for player: Variant in busy:
-		if is_instance_valid(player) and _playing.get(player) and _playing[player].is_mixed:
+		if is_instance_valid(player) and playing.get(player) and playing[player].is_mixed:
 			return
 	_unswept = 0
 	var speed := AudioServer.playback_speed_scale
