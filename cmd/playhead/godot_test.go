@@ -35,7 +35,9 @@ func TestAGodotReplayPassesWithNoDisplayUntilTheGameChanges(t *testing.T) {
 	a.call("game_step", arguments{"mouse": arguments{"on": "Start", "buttons": 1}})
 	const chase = `$Comets.get_children().slice(0, 1).map(func(c): return "move_left" if c.position.x < $Player.position.x else "move_right")`
 	a.call("game_step", arguments{"frames": 600, "pilot": chase, "until": "score == 1"}, `"reached":true`)
-	a.call("game_save", arguments{"path": "catch.replay.json", "expect": []string{"score", "lives"}})
+	if saved := a.call("game_save", arguments{"path": "catch.replay.json", "expect": []string{"score", "lives"}}); saved.json["game_changed"] != nil {
+		t.Errorf("a replay in the project counts as a change to the game: %s", saved.text)
+	}
 
 	run := func(wantsOK bool, parts ...string) {
 		t.Helper()

@@ -110,7 +110,7 @@ func (p *project) hashImports() string {
 			data = loadSteps.ReplaceAll(data, nil)
 		case ext == ".json" || ext == ".md" || ext == ".txt" || ext == ".gdshader":
 			if !p.has(f.name + ".import") {
-				continue // so a replay that is saved in the project changes nothing
+				continue
 			}
 		}
 		fmt.Fprintf(hash, "%q %d\n", f.name, len(data))

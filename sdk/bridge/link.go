@@ -23,6 +23,8 @@ const (
 	lookPeriod = 100 * time.Millisecond
 	// stopTime is how long an engine has to answer once nobody waits for it.
 	stopTime = 2 * time.Second
+	// questionStopTime is that for any message but a run or an edit. Its context has outlasted the call already.
+	questionStopTime = 400 * time.Millisecond
 	// busyStretch is how much longer an engine may take while the machine gives it little time.
 	busyStretch = 4
 )
@@ -35,6 +37,8 @@ type link struct {
 	conn    net.Conn
 	reader  *bufio.Reader
 	watch   watch
+	// stopTime is that of the message that was last sent.
+	stopTime time.Duration
 }
 
 // watch is what is known of the answer that is awaited.
@@ -161,7 +165,7 @@ func (l *link) look() error {
 	switch isLate := silence > w.patience && (!isLooping || w.worked > w.patience*3/4) || silence > busyStretch*w.patience; {
 	case l.printed.isFlooded():
 		return fmt.Errorf("it printed over %d MB without answering; look for an endless loop", mostPrinted>>20)
-	case !isLate && (w.abandoned.IsZero() || time.Since(w.abandoned) < stopTime):
+	case !isLate && (w.abandoned.IsZero() || time.Since(w.abandoned) < l.stopTime):
 		return nil
 	case isLooping || !isCounted:
 		return fmt.Errorf("it gave no answer in %v; look for an endless loop in the game or the script", silence.Round(time.Second))

@@ -64,6 +64,9 @@ func (r *Runner) Call(ctx context.Context, do string, args, answer any) error {
 
 // exchange is Call for a message that bytes follow.
 func (r *Runner) exchange(ctx context.Context, do string, args any, data []byte, answer any) error {
+	if r.link.stopTime = questionStopTime; do == "run" || do == "edit" {
+		r.link.stopTime = stopTime
+	}
 	line, err := messageLine(do, args)
 	if err == nil {
 		err = r.link.send(ctx, r.patience, line, data)

@@ -12,6 +12,10 @@ import (
 	"testing/fstest"
 )
 
+// ReplaySuffix ends the name of a replay file. Those are kept beside a game and are no part of it, so its
+// folder does not list them.
+const ReplaySuffix = ".replay.json"
+
 // Open implements [fs.FS].
 func (f *Files) Open(name string) (fs.File, error) { return f.Under(f.folder).Open(name) }
 
@@ -92,7 +96,7 @@ func (*Files) list(folder string) ([]byte, error) {
 	for _, entry := range entries {
 		name := entry.Name()
 		switch info, err := os.Stat(filepath.Join(folder, name)); {
-		case err != nil || strings.HasPrefix(name, "."):
+		case err != nil || strings.HasPrefix(name, ".") || strings.HasSuffix(name, ReplaySuffix):
 		case info.IsDir() && !leadsBack(folder, entry):
 			names = append(names, name+"/")
 		case info.Mode().IsRegular():

@@ -155,8 +155,8 @@ func _log_error(
 	last_error = message
 	if is_catching and type != ERROR_TYPE_WARNING:
 		caught.append(place.merged({"message": message, "is_fault": is_fault}))
-	elif is_fault and file.begins_with("res://.playhead/"):
-		fail(place.merged({"message": "%s (in Playhead's %s:%d)" % [message, file.get_file(), line], "stack": stack_of(calls)}))
+	elif is_fault and place.is_empty() and file.begins_with("res://.playhead/"):
+		PlayheadBridge.current.link.send({"broken": "Playhead's own %s:%d failed in this Godot: %s" % [file.get_file(), line, message]})
 	elif is_fault:
 		var had_failed := has_failed
 		fail(place.merged({"message": message, "stack": stack_of(calls), "unbuilt": is_unbuilt}))

@@ -8,7 +8,7 @@ static var is_muted := false
 
 
 ## Ends a return statement when its function does.
-class Leaving:
+class PlayheadLeaving:
 	extends RefCounted
 	var site: int
 
@@ -45,10 +45,10 @@ static func test(site: int, object: Object, condition: Variant) -> Variant:
 	return condition
 
 
-static func leave(site: int, object: Object) -> Leaving:
+static func leave(site: int, object: Object) -> PlayheadLeaving:
 	if probe == null or is_muted:
 		return null
 	probe.begin(site, object, true)
-	var leaving := Leaving.new()
+	var leaving := PlayheadLeaving.new()
 	leaving.site = site
 	return leaving

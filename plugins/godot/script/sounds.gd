@@ -8,12 +8,12 @@ const PLAYBACKS_PER_SWEEP := 400
 const KEPT := &"_playhead_sound"
 
 ## Has what each player is playing, or null.
-static var playing: Dictionary[Node, Sound] = {}
+static var playing: Dictionary[Node, PlayheadSound] = {}
 
 var _unswept := 0
 
 
-class Sound:
+class PlayheadSound:
 	extends RefCounted
 	var playback: AudioStreamPlayback
 	## Set for a stream of several parts, whose end is known only by playing it.
@@ -29,7 +29,7 @@ func _init() -> void:
 ## Is called in place of get_playback_position.
 static func position_of(player: Variant) -> float:
 	var start: float = player.get_playback_position()
-	var sound: Sound = playing.get(player) if player is Node else null
+	var sound: PlayheadSound = playing.get(player) if player is Node else null
 	if sound == null or sound.is_mixed or not player.has_stream_playback() or sound.playback != player.get_stream_playback():
 		return start
 	var length: float = player.stream.get_length()
@@ -80,9 +80,9 @@ func _advance(player: Node) -> void:
 		player.finished.emit()
 
 
-func _begin(player: Node) -> Sound:
+func _begin(player: Node) -> PlayheadSound:
 	var stream: AudioStream = player.stream
-	var sound := Sound.new()
+	var sound := PlayheadSound.new()
 	sound.playback = player.get_stream_playback()
 	sound.is_mixed = not (stream is AudioStreamWAV or stream.is_class("AudioStreamOggVorbis") or stream.is_class("AudioStreamMP3"))
 	playing[player] = sound
@@ -92,7 +92,7 @@ func _begin(player: Node) -> Sound:
 	return sound
 
 
-func _has_ended(player: Node, sound: Sound) -> bool:
+func _has_ended(player: Node, sound: PlayheadSound) -> bool:
 	if not sound.is_mixed:
 		return not _loops(player) and player.get_playback_position() + sound.seconds >= player.stream.get_length()
 	# A player with a position starts its playback only at the next tick of physics.

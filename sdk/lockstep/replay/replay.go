@@ -20,7 +20,7 @@ import (
 const Format = 2
 
 // Suffix ends the name of a replay file.
-const Suffix = ".replay.json"
+const Suffix = game.ReplaySuffix
 
 // IsName reports whether a path is named as a replay is. That includes what a browser makes of a
 // second download: "game.replay (1).json".
