@@ -107,7 +107,7 @@ func TestBuiltinPluginsPassTheirChecks(t *testing.T) {
 	}
 	defer app.Close()
 	for args, passes := range map[string]int{
-		"pico8": 9, "okinawa": 6,
+		"pico8": 13, "okinawa": 6,
 		// An app that outlives the plugin can be restored.
 		"okinawa --open connect": 6,
 	} {

@@ -13,12 +13,11 @@ import (
 	"github.com/playhead-dev/playhead/sdk/verbs"
 )
 
-var update = flag.Bool("update", false, "write docs/tools.md from the declarations")
+var update = flag.Bool("update", false, "write the generated pages from the declarations")
 
 const mendReference = "go test ./cmd/playhead -run TestToolReference -update"
 
 func TestToolReference(t *testing.T) {
-	const path = "../../docs/tools.md"
 	var page strings.Builder
 	page.WriteString("# Tools\n\n<!-- Generated from the declarations by: " + mendReference + " -->\n\n" +
 		"[The server](server.md#rules-for-every-tool) has the rules that every tool follows.\n\n## playhead\n")
@@ -39,14 +38,58 @@ func TestToolReference(t *testing.T) {
 			page.WriteString("\n" + tool.Reference(backend.Name+"_"))
 		}
 	}
+	checkGenerated(t, "tools.md", page.String())
+	checkGenerated(t, "engines.md", enginesPage())
+}
+
+func checkGenerated(t *testing.T, name, page string) {
+	path := "../../docs/" + name
 	if *update {
-		if err := os.WriteFile(path, []byte(page.String()), 0o644); err != nil {
+		if err := os.WriteFile(path, []byte(page), 0o644); err != nil {
 			t.Fatal(err)
 		}
 	}
-	if kept, _ := os.ReadFile(path); strings.ReplaceAll(string(kept), "\r\n", "\n") != page.String() {
-		t.Errorf("docs/tools.md differs from the declarations; run: %s", mendReference)
+	if kept, _ := os.ReadFile(path); strings.ReplaceAll(string(kept), "\r\n", "\n") != page {
+		t.Errorf("docs/%s differs from the declarations; run: %s", name, mendReference)
 	}
+}
+
+// enginesPage tells from each stepped backend's own tools what its games can do.
+func enginesPage() string {
+	stepped := slices.DeleteFunc(builtins(), func(b *sdk.Backend) bool { return len(b.Verbs) == 0 })
+	page := "# What each engine can do\n\n<!-- Generated from the declarations by: " + mendReference + " -->\n\n" +
+		"One game may have less: `game_boot` gives its own `can` and `inputs`. Each engine passes the same [checks](plugins.md#checking), with each kind of input that it has.\n\n"
+	row := func(heading string, cell func(*sdk.Backend) string) {
+		page += "| " + heading + " |"
+		for _, backend := range stepped {
+			page += " " + cell(backend) + " |"
+		}
+		page += "\n"
+	}
+	mark := map[bool]string{true: "yes", false: "no"}
+	row("", func(b *sdk.Backend) string { return b.Name })
+	row("---", func(*sdk.Backend) string { return "---" })
+	row("claims", func(b *sdk.Backend) string { return "`" + strings.Join(b.Claims, "` `") + "`" })
+	var everyOne []string
+	for _, verb := range verbs.Abouts() {
+		if verb.Needs != 0 {
+			row("`"+verb.Name+"`", func(b *sdk.Backend) string { return mark[b.Tool(verb.Name) != nil] })
+		} else if verb.Name != verbs.Call.Name {
+			everyOne = append(everyOne, verb.Name)
+		}
+	}
+	for _, input := range strings.Fields("pilot player2 keys text mouse mouse.on mouse.dx touches axes") {
+		row("`"+input+"` in a step", func(b *sdk.Backend) string {
+			schema := b.Tool(verbs.Step.Name).Schema()
+			for name := range strings.SplitSeq(input, ".") {
+				if schema = schema.Properties[name]; schema == nil {
+					break
+				}
+			}
+			return mark[schema != nil]
+		})
+	}
+	return page + "\nEvery engine has `" + strings.Join(everyOne, "`, `") + "`.\n"
 }
 
 // ownNames describes a stepped backend's tools, where they are not those of game_*.

@@ -74,6 +74,23 @@ type Controls struct {
 	Devices Features
 }
 
+// Arguments returns those of a step that the game takes.
+func (c Controls) Arguments() []string {
+	names := []string{"buttons"}
+	for _, device := range [...]struct {
+		feature Features
+		name    string
+	}{
+		{SecondPlayer, "player2"}, {Keyboard, "keys"}, {Typing, "text"}, {Mouse, "mouse"},
+		{MouseTargets, "mouse.on"}, {MouseCapture, "mouse.dx"}, {Touch, "touches"}, {Sticks, "axes"},
+	} {
+		if c.Devices.Has(device.feature) {
+			names = append(names, device.name)
+		}
+	}
+	return names
+}
+
 // Settle checks an input, and returns it in the one form that a runner gets and a timeline keeps: its
 // buttons in the game's order, and those that are keys among its keys.
 func (c Controls) Settle(input Input) (_ Input, err error) {

@@ -169,7 +169,7 @@ func (b *Backend) introduce(ctx context.Context, c *run.Cursor) tool.Object {
 				can = append(can, verb.Name)
 			}
 		}
-		about.Merge(tool.Obj("buttons", append([]string{}, c.Can.Buttons...), "can", can))
+		about.Merge(tool.Obj("buttons", append([]string{}, c.Can.Buttons...), "inputs", c.Controls.Arguments(), "can", can))
 		if len(c.Can.Views) > 0 {
 			about.Put("views", c.Can.Views)
 		}

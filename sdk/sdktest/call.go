@@ -21,6 +21,8 @@ type request struct {
 	name, sessionID string
 	arguments       string
 	isAction        bool
+	// isVerb calls game_NAME.
+	isVerb bool
 	// time replaces [tool.WorkTime].
 	time time.Duration
 	// cancelAfter, unless it is zero, is when the host's side of the stream ends.
@@ -57,6 +59,7 @@ func (p *process) exchange(r request) (*pluginpb.Result, error) {
 	if err == nil {
 		_ = stream.Send(&pluginpb.Request{ // Recv has the reason for a failure
 			Name: r.name, Arguments: []byte(r.arguments), Client: "c1", Root: p.folder, SessionId: r.sessionID, TimeMs: uint32(r.time.Milliseconds()),
+			Verb: r.isVerb,
 		})
 		if r.cancelAfter > 0 {
 			defer time.AfterFunc(r.cancelAfter, func() { _ = stream.CloseSend() }).Stop()

@@ -1,32 +1,13 @@
 package sdktest
 
 import (
-	"encoding/json"
+	"errors"
 	"fmt"
 	"hash/crc32"
-	"math/rand/v2"
 	"slices"
-
-	"github.com/playhead-dev/playhead/sdk/pluginpb"
 )
 
 const notLockstep = skip("it is not a lockstep engine")
-
-const repeatAdvice = "a game may depend only on its launch, its files and its input: seed its random numbers, and have its clocks count frames"
-
-// route returns steps of random input: enough frames to pass a few of lockstep's snapshots.
-func route(open *pluginpb.Open, seed uint64) (steps []Call) {
-	buttons := open.Buttons
-	if open.Keyboard && len(buttons) == 0 {
-		buttons = []string{"left", "right", "up", "down", "space", "enter"}
-	}
-	random := rand.New(rand.NewPCG(seed, 0))
-	for range 20 {
-		held := slices.DeleteFunc(append([]string{}, buttons...), func(string) bool { return random.IntN(3) > 0 })
-		steps = append(steps, Call{"step", map[string]any{"buttons": held, "frames": 1 + random.IntN(40), "screenshot": false}})
-	}
-	return steps
-}
 
 // sight is what can be told of a game from outside.
 type sight struct {
@@ -51,29 +32,24 @@ func (got sight) against(want sight) error {
 
 // observe makes a call that returns the status.
 func (s *session) observe(call Call) (seen sight, err error) {
-	result, err := s.do(call.on(s.id))
-	if err != nil {
+	if err := s.use(call, &seen); err != nil {
 		return seen, err
 	}
-	isStatus := json.Unmarshal([]byte(result.Text), &seen) == nil
-	if isStatus && seen.Screen == "" && call.Tool != "screen" { // where pictures are costly, it comes only with one
-		return s.observe(Call{Tool: "screen"})
+	if seen.Screen == "" {
+		return seen, fmt.Errorf("%s gave no status with frame, state and screen", call.Tool)
 	}
-	if !isStatus || seen.Screen == "" {
-		return seen, fmt.Errorf("%s gave %.80q, which is not a status with frame, state and screen", call.Tool, result.Text)
-	}
-	if s.tool("peek") == nil {
+	if !s.can("peek") {
 		return seen, nil
 	}
 	// A game may have no RAM to show, and then its refusal is always the same.
-	result, err = s.exchange(request{name: "peek", sessionID: s.id, arguments: `{"addr":0,"len":4096}`})
+	result, err := s.exchange(request{name: "peek", isVerb: true, sessionID: s.id, arguments: `{"addr":0,"len":4096}`})
 	seen.ram = crc32.ChecksumIEEE([]byte(result.GetText()))
 	return seen, err
 }
 
 // play returns what was seen after each step. A neighbour plays something else in between.
 func (s *session) play(steps []Call, neighbour *session) (sights []sight, err error) {
-	others := route(s.open, 2)
+	others := s.route(2)
 	for i, step := range steps {
 		if neighbour != nil {
 			if _, err := neighbour.observe(others[i]); err != nil {
@@ -104,7 +80,7 @@ func playRoute(p *process) (s *session, steps []Call, sights []sight, err error)
 		return nil, nil, nil, notLockstep
 	}
 	if s, err = p.openSession(); err == nil {
-		steps = route(s.open, 1)
+		steps = s.route(1)
 		sights, err = s.play(steps, nil)
 	}
 	return s, steps, sights, err
@@ -128,7 +104,8 @@ func checkDeterminism(p *process) error {
 		}
 		return nil
 	}
-	if err := again(nil, "played a second time, %w; "+repeatAdvice); err != nil {
+	const advice = "a game may depend only on its launch, its files and its input: seed its random numbers, and have its clocks count frames"
+	if err := again(nil, "played a second time, %w; "+advice); err != nil {
 		return err
 	}
 	neighbour, err := p.openSession()
@@ -144,11 +121,13 @@ func checkSeek(p *process) error {
 		return err
 	}
 	for _, want := range slices.Backward(sights) {
-		got, err := s.observe(Call{"seek", map[string]any{"frame": want.Frame, "screenshot": false}})
-		if err != nil {
+		got, err := s.observe(Call{"seek", map[string]any{"frame": want.Frame}})
+		if err == nil {
+			err = got.against(want)
+		} else if !errors.Is(err, errDrift) {
 			return err
 		}
-		if err := got.against(want); err != nil {
+		if err != nil {
 			return fmt.Errorf("after going back, %w; a snapshot must hold all of the state, the picture too, and share none with the game", err)
 		}
 	}
@@ -157,16 +136,19 @@ func checkSeek(p *process) error {
 
 // sameFuture holds a restored session against the one that it came from.
 func sameFuture(before, after *session) error {
-	steps := append([]Call{{Tool: "screen"}}, route(before.open, 3)[:8]...)
+	after.about = before.about
+	steps := append([]Call{{Tool: "screen"}}, before.route(3)[:8]...)
 	want, err := before.play(steps, nil)
 	if err != nil {
 		return err
 	}
 	got, err := after.play(steps, nil)
-	if err != nil {
+	if err == nil {
+		err = firstDifference(got, want)
+	} else if !errors.Is(err, errDrift) {
 		return err
 	}
-	if err := firstDifference(got, want); err != nil {
+	if err != nil {
 		return fmt.Errorf("restored in a new process, %w; read files only through Files, and take the date and the seed from the launch", err)
 	}
 	return nil

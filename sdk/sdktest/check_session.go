@@ -32,7 +32,7 @@ func (s *session) look() (*pluginpb.Frame, error) {
 // stir moves a session on from how it opened, if the check knows how to.
 func (s *session) stir() (err error) {
 	if s.isLockstep() {
-		_, err = s.play(route(s.open, 1)[:4], nil)
+		_, err = s.play(s.route(1)[:4], nil)
 	} else if s.Slow.Tool != "" {
 		r := s.Slow.on(s.id)
 		r.cancelAfter = shortTime

@@ -28,6 +28,7 @@ var flaw string
 // toy is a lockstep game that shows the sum of its past.
 type toy struct {
 	ramexpr.Bytes
+	*ramexpr.Evaluator
 }
 
 type toySnapshot [2]byte
@@ -76,14 +77,16 @@ func serveToy() {
 		return nil, nil
 	})
 	sdk.Serve(lockstep.New(lockstep.Engine{
-		Name: "toy", Noun: "rom", Buttons: []string{"a", "b"}, Features: lockstep.RAM, MemorySize: 2,
+		Name: "toy", Noun: "rom", Buttons: []string{"a", "b"}, Features: lockstep.RAM | lockstep.Expressions, MemorySize: 2,
 		Samples: map[string]lockstep.Sample{"demo": {FileName: "demo.rom"}},
 		Boot: func(launch lockstep.Launch, files *lockstep.Files, _ *lockstep.Output) (lockstep.Game, error) {
 			if flaw == "litter" {
 				_, _ = os.MkdirTemp("", "litter")
 			}
 			_, err := files.ReadFile(launch.Path)
-			return &toy{make([]byte, 2)}, err
+			g := &toy{Bytes: make([]byte, 2)}
+			g.Evaluator = ramexpr.New(g, nil)
+			return g, err
 		},
 	}).Plugin(stubborn))
 }

@@ -21,6 +21,11 @@ type Config struct {
 
 	// Game is what a lockstep plugin boots: a file, or the name of a sample. Default: "demo".
 	Game string
+	// Options are that game's boot options.
+	Options map[string]any
+	// Value is an expression that changes as that game is played, and Edit is code that changes the game.
+	// Without them, the checks that use expressions and edits tell less.
+	Value, Edit string
 	// Open is the call that opens a session. Default: boot, with Game.
 	Open Call
 	// Slow is a call on that session that runs for 10 s or more, to be cancelled. Default: a lockstep
@@ -68,6 +73,10 @@ var checks = []check{
 	{"frames", "it sends pictures while watched, and only then", checkFrames},
 	{"determinism", "the same input gives the same run, also beside another session", checkDeterminism},
 	{"seek", "going back gives each frame as it was", checkSeek},
+	{"inputs", "it takes each kind of input that it says it does, and refuses the others", checkInputs},
+	{"expressions", "until, watch, read and trace agree, and one that fails takes its frames back", checkExpressions},
+	{"looking", "no question changes the run", checkLooking},
+	{"replays", "saved play opens where it was, passes as a test, and reloads with no difference", checkReplays},
 	{"restore", "a session comes back in a new process", checkRestore},
 	{"shutdown", "it closes sessions, exits when its input ends, and leaves no file", checkShutdown},
 }

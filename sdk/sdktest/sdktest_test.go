@@ -73,8 +73,8 @@ func TestABrokenPluginFailsWithItsReason(t *testing.T) {
 		{"toy", "panic", "determinism", "the engine broke after frame 0: internal error in the game: out of sprites", nil},
 		{"toy", "random", "determinism", "played a second time, frame", nil},
 		{"toy", "global", "determinism", "played beside another session, frame", nil},
-		{"toy", "half a snapshot", "seek", "has other bytes in RAM; a snapshot must hold all", nil},
-		{"toy", "per process", "restore", "restored in a new process, frame", nil},
+		{"toy", "half a snapshot", "seek", "; a snapshot must hold all", nil},
+		{"toy", "per process", "restore", "restored in a new process, playing the past again gave another run", nil},
 		{"toy", "litter", "shutdown", "it left litter", nil},
 	} {
 		t.Run(c.flaw, func(t *testing.T) {

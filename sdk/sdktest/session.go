@@ -17,11 +17,15 @@ type session struct {
 	open *pluginpb.Open
 	// answered is how many events came before its latest result: all that would outlive a crash.
 	answered uint64
+	// about is what booting a stepped game said of it.
+	about about
 }
 
 // isLockstep reports whether the plugin has the tools that package lockstep gives every engine.
 func (p *process) isLockstep() bool {
-	return !slices.ContainsFunc([]string{"boot", "step", "play", "screen", "reset", "seek"}, func(name string) bool { return p.tool(name) == nil })
+	return !slices.ContainsFunc([]string{"boot", "step", "play", "screen", "reset", "seek"}, func(name string) bool {
+		return !slices.Contains(p.description.Verbs, name)
+	})
 }
 
 func (p *process) tool(name string) *pluginpb.Tool {
@@ -49,6 +53,9 @@ func (p *process) opener() (Call, error) {
 	if _, err := os.Stat(game); err == nil && game != "demo" {
 		game, _ = filepath.Abs(game) // the plugin's root is another folder
 	}
+	if p.isLockstep() {
+		return Call{"boot", map[string]any{"path": game, "seed": 1, "options": p.Options}}, nil
+	}
 	boot := Call{"boot", map[string]any{}}
 	for name := range schema.Properties {
 		if (name == "path" || strings.HasSuffix(name, "_path")) && slices.Contains(schema.Required, name) {
@@ -66,13 +73,19 @@ func (p *process) openSession() (*session, error) {
 		return nil, err
 	}
 	before := len(p.events.all())
-	result, err := p.must(opener.on(""))
+	opening := opener.on("")
+	opening.isVerb = p.isLockstep() && p.Open.Tool == ""
+	result, err := p.must(opening)
 	if err != nil {
 		return nil, fmt.Errorf("%w (the check needs a game, or a call, that opens a session)", err)
 	}
 	for _, event := range p.events.all()[before:] {
 		if open := event.GetOpen(); open != nil {
-			return &session{p, event.SessionId, open, result.EventsSent}, nil
+			s := &session{process: p, id: event.SessionId, open: open, answered: result.EventsSent}
+			if p.isLockstep() {
+				err = s.introduce(result.Text)
+			}
+			return s, err
 		}
 	}
 	return nil, fmt.Errorf("%s answered before it had opened a session; send Open, and wait for the Grant", opener.Tool)

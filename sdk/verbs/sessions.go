@@ -27,7 +27,7 @@ type BootArgs struct {
 var Boot = Verb[BootArgs]{About: About{Spec: tool.Spec{
 	Name:        "boot",
 	Description: "Start a GAME in a new session, paused at frame 0.",
-	Doc: "Returns the status, with `seed`. `game_boot` adds `backend`, `width`, `height`, `buttons`, `language`, `can` (the tools that serve it), `views` if `TOOL_screen` can `show` any, and `help`. " +
+	Doc: "Returns the status, with `seed`. `game_boot` adds `backend`, `width`, `height`, `buttons`, `inputs` (what a step may hold), `language`, `can` (the tools that serve it), `views` if `TOOL_screen` can `show` any, and `help`. " +
 		"A GAME with an error in its code still opens a session, so that `TOOL_reset` can try it again. " +
 		"A boot that outlasts the call has the state `loading`: later calls wait for it, or say the same. " +
 		"A [replay file](replays.md) opens at its last frame, with all its history, and adds `replay: {changed_files, differences}`.",

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"os"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -123,4 +124,27 @@ func FuzzParse(f *testing.F) {
 			t.Errorf("%s became %s", written, again)
 		}
 	})
+}
+
+func TestOnlyTextIgnoresItsLineEnds(t *testing.T) {
+	image, other := []byte("\x89PNG\r\n\x00\r"), []byte("\x89PNG\n\x00\n")
+	if Hash(image) == Hash(other) || !HasHash(image, Hash(image)) {
+		t.Error("two binary files have one hash")
+	}
+	if asFormat1 := hashOfText(plainText(image)); !HasHash(image, asFormat1) {
+		t.Error("a binary file in a stored replay seems to have changed")
+	}
+}
+
+// BenchmarkRefusingTheLongestReplay gives all that the process has taken from the system.
+func BenchmarkRefusingTheLongestReplay(b *testing.B) {
+	text := []byte(`{"format":1,"steps":[` + strings.Repeat(`{"buttons":["x"],"frames":1},`, MaxFrames) + `{"frames":1}]}`)
+	for b.Loop() {
+		if _, err := Parse("f", text); err == nil || !strings.Contains(err.Error(), "the steps pass") {
+			b.Fatal(err)
+		}
+	}
+	var memory runtime.MemStats
+	runtime.ReadMemStats(&memory)
+	b.ReportMetric(float64(memory.Sys)/(1<<20), "MB")
 }
