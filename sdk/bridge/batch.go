@@ -11,7 +11,8 @@ import (
 )
 
 // A batch goes to the script in legs of about legTime, which is how it stops soon without the script
-// having to listen. What a probe finds is costly to send, so those legs are longer.
+// having to listen. What a probe finds is costly to send, so those legs are longer. So are the later
+// ones of new play, which nothing but its caller interrupts.
 const (
 	legTime       = 200 * time.Millisecond
 	probedLegTime = time.Second
@@ -149,6 +150,8 @@ func (r *Runner) legMessage(ctx context.Context, batch *game.Batch, from, frames
 	m.Pilot, m.Until, m.IsLenient, m.Watch, m.WatchesEachFrame = pilot, batch.Until, batch.IsLenient, batch.Watch, batch.WatchesEachFrame
 	if m.Milliseconds = int(legTime.Milliseconds()); probe.Profile || probe.Writes != nil {
 		m.Milliseconds = int(probedLegTime.Milliseconds())
+	} else if batch.IsFirst {
+		m.Milliseconds = int(min(legTime+2*time.Duration(from)*r.frameTime, probedLegTime).Milliseconds())
 	}
 	for _, frame := range batch.DigestAt {
 		if r.can["digest"] && frame > from && frame <= from+frames {

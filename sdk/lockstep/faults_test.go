@@ -118,8 +118,8 @@ func TestLongWorkGoesOnFromWhereItStopped(t *testing.T) {
 		want(t, p.call("save", `{"path":"a.replay.json"}`), map[string]string{"frame": "3000", "incomplete": "<nil>"})
 
 		isEdited.Store(true) // one of the two that a reload boots
-		want(t, p.call("reload", `{}`), map[string]string{"reloaded": "false", "frame": "3000", "compared_to": "1000", "diverged_at": "<nil>"})
-		want(t, p.call("reload", `{}`), map[string]string{"reloaded": "false", "compared_to": "2000"})
+		want(t, p.call("reload", `{}`), map[string]string{"reloaded": "false", "frame": "3000", "incomplete": "true", "diverged_at": "<nil>"})
+		want(t, p.call("reload", `{}`), map[string]string{"reloaded": "false", "incomplete": "true"})
 		want(t, p.call("reload", `{}`), map[string]string{"frame": "3000", "diverged_at": "2001", "incomplete": "<nil>"})
 	})
 }

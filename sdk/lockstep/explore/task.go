@@ -125,7 +125,7 @@ func (w *worker) planTrip(t *task, from state, isPromising bool) (_ style, frame
 	isRote := before.style.manner == holding || before.style.manner == mashing
 	switch {
 	case w.isReplayed && isPromising && from != t.from:
-		return style{manner: holding, pair: [2]Move{from.lastMove()}}, length
+		return style{manner: holding, pace: 1, pair: [2]Move{from.lastMove()}}, length
 	case t.isTravel && !w.oneIn(8):
 		// Quick changes get no further, and make a way that is too long to read.
 		return style{manner: roaming, pace: pick(w.Rand, 3, 5, 8)}, taskFrames / 2 >> w.IntN(3)

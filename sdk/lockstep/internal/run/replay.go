@@ -172,6 +172,10 @@ func (r *Run) Borrow(ctx context.Context, b *timeline.Branch, at int, probe game
 // Return takes back a cursor, wherever it stands.
 func (r *Run) Return(c *Cursor) {
 	r.NoteDrift(c.Drift)
+	r.putAway(c)
+}
+
+func (r *Run) putAway(c *Cursor) {
 	c.Output.SendTo(nil)
 	if c.isBroken || c.Branch == nil && c.Can.Restore == nil {
 		c.Close()

@@ -169,7 +169,7 @@ func (r *Run) Adopt(c *Cursor) {
 func (r *Run) Release() {
 	if c := r.Current(); c != nil {
 		r.live = nil
-		r.Return(c)
+		r.putAway(c)
 	}
 }
 

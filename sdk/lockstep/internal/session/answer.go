@@ -87,7 +87,7 @@ func (s *Session) whereabouts() (where tool.Object) {
 // AnswerFrom makes a result that shows a cursor's game.
 func (s *Session) AnswerFrom(ctx context.Context, c *run.Cursor, r Reply) (*tool.Result, error) {
 	status := c.Status
-	result := tool.Obj("session_id", s.ID, "frame", s.Now.Frame, "fps", status.FPS, "state", status.State)
+	result := tool.Obj("session_id", s.ID, "frame", s.Now.Frame, "fps", status.Rate(), "state", status.State)
 	var position *game.Position
 	var err error
 	if c.Can.Position != nil && (r.ShowsPosition || status.State == game.Break) {

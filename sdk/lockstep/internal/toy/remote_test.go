@@ -160,10 +160,12 @@ func TestEveryToolThatReplaysReportsDrift(t *testing.T) {
 			t.Errorf("%s: %v", verb, got)
 		}
 		// What a session shows is marked for as long as it is not the past, and is never saved as a test.
-		if verb == "seek" && (a.call("read", with{"globals": "x"})["drift"] == nil ||
-			a.call("save", with{"path": "a.replay.json", "pictures": false, "expect": "x"})["saved"] != false ||
-			a.call("seek", nil)["drift"] != nil) {
-			t.Error("after the seek, the drift is forgotten, or the first run is")
+		if verb != "seek" {
+			continue
+		}
+		read, saved := a.call("read", with{"globals": "x"}), a.call("save", with{"path": "a.replay.json", "pictures": false, "expect": "x"})
+		if back := a.call("seek", nil); read["drift"] == nil || saved["saved"] != false || back["drift"] != nil {
+			t.Errorf("after the seek: %v, %v, %v", read, saved, back)
 		}
 	}
 }
