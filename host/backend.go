@@ -24,6 +24,8 @@ type backend struct {
 	// tools never changes, as many clients never read it twice.
 	description *pluginpb.Description
 	tools       []offer
+	// toRestore says that a session has been woken.
+	toRestore chan struct{}
 
 	// Guarded by host.mu.
 	process  *process // nil while it is down
@@ -74,10 +76,15 @@ func (b *backend) supervise(p *process) {
 	crashes := 0
 	for {
 		began := time.Now()
-		b.restoreSessions(p)
-		select {
-		case <-p.ended:
-		case <-b.host.ctx.Done():
+		for isUp := true; isUp; {
+			b.restoreSessions(p)
+			select {
+			case <-b.toRestore:
+			case <-p.ended:
+				isUp = false
+			case <-b.host.ctx.Done():
+				isUp = false
+			}
 		}
 		p.stop()
 		if b.host.ctx.Err() != nil {
@@ -97,6 +104,13 @@ func (b *backend) supervise(p *process) {
 			}
 		}
 		b.publish(p)
+	}
+}
+
+func (b *backend) askToRestore() {
+	select {
+	case b.toRestore <- struct{}{}:
+	default: // it has been asked already
 	}
 }
 

@@ -83,7 +83,7 @@ func (b *backend) route(ctx context.Context, in *invocation) (p *process, sessio
 			err = fmt.Errorf("the %s plugin is not running, and is being restarted; try again later (last failure: %s)", b.Name, b.failure)
 			return b.retryAt.After(deadline)
 		}
-		sessionID, err = in.sessionID, nil
+		sessionID, err, h.roots[in.client] = in.sessionID, nil, in.root
 		s := h.sessionFor(in)
 		if s == nil {
 			return true
@@ -96,6 +96,9 @@ func (b *backend) route(ctx context.Context, in *invocation) (p *process, sessio
 		if s.process != p {
 			s.wanted = cmp.Or(s.wanted, in.began)
 			err = fmt.Errorf("session %s is still being restored after a restart of the %s plugin; try again shortly", s.id, b.Name)
+			if s.isResumed {
+				err = fmt.Errorf("session %s is still being resumed; try again shortly", s.id)
+			}
 		}
 		return err == nil
 	})

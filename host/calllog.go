@@ -1,10 +1,9 @@
 package host
 
 import (
+	"cmp"
 	"errors"
 	"time"
-
-	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/playhead-dev/playhead/sdk/tool"
 )
@@ -28,17 +27,17 @@ func (h *Host) SubscribeCalls(receive func(tool.Report)) (unsubscribe func()) {
 }
 
 // logCall reports that a call begins. finish takes its result, or nil after a panic.
-func (h *Host) logCall(name, sessionID string, arguments []byte) (finish func(*mcp.CallToolResult)) {
+func (h *Host) logCall(in *invocation) (finish func(*tool.Result)) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	if len(h.callSubscribers) == 0 {
-		return func(*mcp.CallToolResult) {}
+		return func(*tool.Result) {}
 	}
 	h.lastCall++
-	report := tool.Report{Number: h.lastCall, Name: name, Session: sessionID, Arguments: string(arguments), Began: time.Now()}
+	report := tool.Report{Number: h.lastCall, Name: in.label, Session: in.sessionID, Arguments: string(in.arguments), Began: time.Now()}
 	h.broadcastCall(report)
-	return func(result *mcp.CallToolResult) {
-		report.Took, report.Result = time.Since(report.Began), fromMCP(result)
+	return func(result *tool.Result) {
+		report.Took, report.Result = time.Since(report.Began), cmp.Or(result, tool.Refusal(errors.New("internal error")))
 		if report.Session == "" {
 			report.Session = namedSession([]byte(report.Result.Text))
 		}
@@ -53,21 +52,4 @@ func (h *Host) broadcastCall(report tool.Report) {
 	for subscriber := range h.callSubscribers {
 		subscriber.receive(report)
 	}
-}
-
-// fromMCP undoes toMCP.
-func fromMCP(result *mcp.CallToolResult) *tool.Result {
-	if result == nil {
-		return tool.Refusal(errors.New("internal error"))
-	}
-	plain := &tool.Result{IsError: result.IsError}
-	for _, block := range result.Content {
-		switch block := block.(type) {
-		case *mcp.TextContent:
-			plain.Text = block.Text
-		case *mcp.ImageContent:
-			plain.Images = append(plain.Images, block.Data)
-		}
-	}
-	return plain
 }

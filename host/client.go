@@ -55,6 +55,7 @@ func (e *endpoint) clientOf(session *mcp.ServerSession) *client {
 			c.left = true
 			delete(e.bySession, session)
 			delete(e.clients, c.id)
+			delete(e.roots, c.id)
 		}()
 	}
 	c.heard = e.config.Clock.Now()

@@ -9,6 +9,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/playhead-dev/playhead/host/store"
 	"github.com/playhead-dev/playhead/sdk/pluginpb"
 	"github.com/playhead-dev/playhead/sdk/tool"
 )
@@ -65,7 +66,9 @@ func (h *Host) tellWatching(s *session) {
 	h.mu.Lock()
 	p, watch := s.process, &pluginpb.Watch{SessionId: s.id, Watching: s.watchers > 0, Chunk: h.config.ViewerChunk}
 	h.mu.Unlock()
-	p.control(&pluginpb.Control{Kind: &pluginpb.Control_Watch{Watch: watch}})
+	if p != nil { // one that is being resumed is told when it has been
+		p.control(&pluginpb.Control{Kind: &pluginpb.Control_Watch{Watch: watch}})
+	}
 }
 
 // Offering returns the names of the backends that have an action.
@@ -103,21 +106,35 @@ func (h *Host) handleEvent(p *process, event *pluginpb.Event) {
 		h.grant(p, open)
 		return
 	}
+	// The disk is written with no lock held, and before the result that follows this event can leave.
+	switch stored := h.applyEvent(p, event); {
+	case stored == nil:
+	case event.GetTimeline() != nil:
+		stored.Record(event.GetTimeline().Entries, event.GetTimeline().Replace)
+	case event.GetStatus() != nil:
+		stored.SetStatus(event.GetStatus().Frame, event.GetStatus().State)
+	case event.GetClosed() != nil && event.GetClosed().Reason == "":
+		stored.Remove()
+	}
+}
+
+// applyEvent returns the event's session as the store has it, if it does.
+func (h *Host) applyEvent(p *process, event *pluginpb.Event) *store.Session {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	s := h.sessions[event.SessionId]
 	if s == nil || s.backend != p.backend || s.end != "" {
-		return
+		return nil
 	}
 	switch kind := event.Kind.(type) {
 	case nil: // of a kind that is newer than this host
-		return
+		return nil
 	case *pluginpb.Event_Timeline:
 		if kind.Timeline.Replace {
 			s.entries = nil
 		}
 		s.entries = append(s.entries, kind.Timeline.Entries...)
-		return
+		return s.stored
 	case *pluginpb.Event_Status:
 		s.status = kind.Status
 	case *pluginpb.Event_Closed:
@@ -128,22 +145,31 @@ func (h *Host) handleEvent(p *process, event *pluginpb.Event) {
 		}
 	}
 	h.broadcast(p.backend, event)
+	return s.stored
 }
 
+// grant allots an id, unless too many sessions are open.
 func (h *Host) grant(p *process, open *pluginpb.Open) {
-	grant := &pluginpb.Grant{}
+	answer := func(grant *pluginpb.Grant) { p.control(&pluginpb.Control{Kind: &pluginpb.Control_Grant{Grant: grant}}) }
+	h.numbering.Lock()
+	defer h.numbering.Unlock()
 	h.mu.Lock()
-	if s, err := h.openSession(p, open); err != nil {
-		grant.Refusal = err.Error()
-	} else {
-		grant.SessionId = s.id
-		// The plugin must hear of the session before it hears of a watcher.
-		s.telling.Lock()
-		defer s.telling.Unlock()
-		h.broadcast(p.backend, &pluginpb.Event{SessionId: s.id, Kind: &pluginpb.Event_Open{Open: open}})
-	}
+	err, root, last := h.checkRoom(open), h.roots[open.Client], h.lastSession
 	h.mu.Unlock()
-	p.control(&pluginpb.Control{Kind: &pluginpb.Control_Grant{Grant: grant}})
+	if err != nil {
+		answer(&pluginpb.Grant{Refusal: err.Error()})
+		return
+	}
+	number, stored, fault := h.storeSession(p.backend, open, root, last)
+	h.mu.Lock()
+	s := h.addSession(p.backend, number, open)
+	s.process, s.stored, s.storeFault = p, stored, fault
+	// The plugin must hear of the session before it hears of a watcher.
+	s.telling.Lock()
+	defer s.telling.Unlock()
+	h.broadcast(p.backend, &pluginpb.Event{SessionId: s.id, Kind: &pluginpb.Event_Open{Open: open}})
+	h.mu.Unlock()
+	answer(&pluginpb.Grant{SessionId: s.id})
 }
 
 // broadcast gives an event to the subscribers. The caller holds mu.

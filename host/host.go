@@ -13,6 +13,7 @@ import (
 
 	"github.com/jonboulle/clockwork"
 
+	"github.com/playhead-dev/playhead/host/store"
 	"github.com/playhead-dev/playhead/sdk/pluginpb"
 	"github.com/playhead-dev/playhead/sdk/tool"
 )
@@ -39,6 +40,10 @@ type Config struct {
 	Tools []string
 	// Prefer, unless it is nil, may name a backend whose own tools are listed for a root in place of game_*.
 	Prefer func(root string, stepped []Claimant) string
+	// StateDir is the folder where sessions are stored. When empty, they last only as long as the host.
+	StateDir string
+	// Shell is nil unless this is the shell's background host, which needs a StateDir.
+	Shell *Shell
 	// ViewerURL is what playhead_status gives as the viewer's link.
 	ViewerURL string
 	// ViewerChunk is the most frames that a watched session steps between two
@@ -73,6 +78,13 @@ type Host struct {
 	workingDir string
 	log        *slog.Logger
 	backends   []*backend
+	offers     []offer
+	// store is nil if sessions are not stored, and doorway if the host has no socket.
+	store   *store.Store
+	socket  string
+	doorway *doorway
+	// numbering is held while a new session gets its number.
+	numbering sync.Mutex
 	// families holds, by root, a function that says whose tools are listed there.
 	families sync.Map
 
@@ -83,11 +95,13 @@ type Host struct {
 	// mu guards what follows, and the changing parts of backends, sessions and clients.
 	mu sync.Mutex
 	// changed is closed and replaced when a plugin comes or goes, or a restore ends.
-	changed         chan struct{}
-	sessions        map[string]*session
-	lastSession     int
-	clients         map[string]*client
-	lastClient      int
+	changed     chan struct{}
+	sessions    map[string]*session
+	lastSession int
+	clients     map[string]*client
+	lastClient  int
+	// roots has each client's latest, for the sessions that it opens.
+	roots           map[string]string
 	subscribers     map[*subscriber]bool
 	callSubscribers map[*callSubscriber]bool
 	lastCall        int
@@ -118,14 +132,14 @@ func Start(config Config) (*Host, error) {
 	h := &Host{
 		config: config, workingDir: workingDir, log: slog.New(slog.NewTextHandler(config.Log, nil)),
 		changed: make(chan struct{}), sessions: map[string]*session{}, clients: map[string]*client{},
-		subscribers: map[*subscriber]bool{}, callSubscribers: map[*callSubscriber]bool{}, openings: map[line]*opening{},
+		subscribers: map[*subscriber]bool{}, callSubscribers: map[*callSubscriber]bool{}, openings: map[line]*opening{}, roots: map[string]string{},
 	}
 	h.ctx, h.cancel = context.WithCancel(context.Background())
 
 	var usable []*backend
 	taken := map[string]bool{serverName: true, verbFamily: true}
 	for _, plugin := range config.Plugins {
-		b := &backend{host: h, Plugin: plugin}
+		b := &backend{host: h, Plugin: plugin, toRestore: make(chan struct{}, 1)}
 		h.backends = append(h.backends, b)
 		switch {
 		case taken[plugin.Name]:
@@ -142,15 +156,43 @@ func Start(config Config) (*Host, error) {
 		return nil, err
 	}
 	h.startAll(usable)
+	h.offers = h.allOffers()
+	if err := h.openStore(); err != nil {
+		h.Close()
+		return nil, err
+	}
 	sweeps := config.Clock.NewTicker(sweepInterval)
 	h.running.Go(func() { h.sweepIdle(sweeps) })
 	return h, nil
 }
 
-// Close stops the plugins, and returns when their processes have ended.
+func (h *Host) openStore() error {
+	if h.config.StateDir == "" {
+		return nil
+	}
+	h.store = store.At(h.config.StateDir)
+	if err := h.listen(); err != nil && h.config.Shell != nil {
+		return err
+	} else if err != nil {
+		h.log.Warn("playhead call cannot reach this server", "error", err)
+	}
+	h.running.Go(h.prune)
+	return nil
+}
+
+// Close stops the plugins, and returns when their processes have ended. Stored sessions go to sleep.
 func (h *Host) Close() {
 	h.cancel()
 	h.running.Wait()
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	var closing sync.WaitGroup
+	for _, s := range h.sessions {
+		if s.stored != nil {
+			closing.Go(s.stored.Close)
+		}
+	}
+	closing.Wait()
 }
 
 // root is where relative paths start for a caller that has no root of its own.

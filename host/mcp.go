@@ -2,8 +2,6 @@ package host
 
 import (
 	"context"
-	"encoding/json"
-	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
@@ -34,90 +32,36 @@ func (h *Host) newEndpoint(remote bool) *endpoint {
 		RootsListChangedHandler: e.forgetRoot,
 	})
 	e.server.AddReceivingMiddleware(e.noteActivity, e.filterTools)
-	for _, t := range h.Tools() {
-		name := serverName + "_" + t.Name
-		e.server.AddTool(listing(name, t.Description, t.Schema(), t.ReadOnly, t.Destructive),
-			func(ctx context.Context, request *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
-				finish := h.logCall(name, "", request.Params.Arguments)
-				result := toMCP(t.Run(ctx, &tool.Call{Name: name}, request.Params.Arguments))
-				finish(result)
-				return result, nil
-			})
-	}
-	add := func(b *backend, offers []offer) {
-		for _, t := range offers {
-			e.server.AddTool(t.listing, func(ctx context.Context, request *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
-				return e.callTool(ctx, b, t, request), nil
-			})
-		}
-	}
-	add(nil, verbOffers())
-	for _, b := range h.backends {
-		add(b, b.tools)
+	for _, t := range h.offers {
+		e.server.AddTool(t.listing, func(ctx context.Context, request *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+			return e.callTool(ctx, t, request), nil
+		})
 	}
 	return e
 }
 
-func (e *endpoint) callTool(ctx context.Context, b *backend, t offer, request *mcp.CallToolRequest) (result *mcp.CallToolResult) {
-	// go-sdk lets a handler's panic end the process.
-	defer func() {
-		if cause := recover(); cause != nil {
-			result = toMCP(tool.Refusal(tool.Panicked(t.listing.Name, cause)))
-		}
-	}()
+func (e *endpoint) callTool(ctx context.Context, t offer, request *mcp.CallToolRequest) *mcp.CallToolResult {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	defer context.AfterFunc(e.requests.contextOf(request), cancel)()
 
-	in := &invocation{
-		backend: b, verb: t.verb, name: t.name, label: t.listing.Name, arguments: request.Params.Arguments, onSession: t.onSession, began: time.Now(),
-	}
 	c := e.clientOf(request.Session)
+	from := caller{placed: e.admitted, root: func(ctx context.Context) (string, bool) { return e.rootOf(ctx, c, request) }}
 	if c != nil {
-		in.client = c.id
-	}
-	if t.onSession {
-		in.sessionID = namedSession(in.arguments)
-	}
-	var opened string
-	mayOpen := !t.onSession && !t.listing.Annotations.ReadOnlyHint
-	turn := e.takeTurn(in, mayOpen)
-	defer func() { turn.end(opened) }()
-	e.admitted()
-
-	var known bool
-	if in.root, known = e.rootOf(ctx, c, request); !known {
-		return askForRoots()
-	}
-	finish := e.logCall(in.label, in.sessionID, in.arguments)
-	defer func() { finish(result) }()
-	if err := turn.wait(ctx, e.lastStart(in)); err != nil {
-		return toMCP(tool.Refusal(err))
+		from.client = c.id
 	}
 	if token := request.Params.GetProgressToken(); token != nil {
-		in.onProgress = func(progress *pluginpb.Progress) {
+		from.onProgress = func(progress *pluginpb.Progress) {
 			_ = request.Session.NotifyProgress(ctx, &mcp.ProgressNotificationParams{ // the call goes on without it
 				ProgressToken: token, Progress: progress.Done, Total: progress.Total, Message: progress.Message,
 			})
 		}
 	}
-	answer := e.invoke(ctx, in)
-	if mayOpen {
-		opened = namedSession([]byte(answer.Text))
+	result := e.call(ctx, t, request.Params.Arguments, from)
+	if result == nil {
+		return askForRoots()
 	}
-	return toMCP(answer)
-}
-
-// namedSession is the session_id argument. Bad arguments are the plugin's to refuse.
-func namedSession(arguments []byte) string { return stringArgument(arguments, "session_id") }
-
-// stringArgument takes any other value for its text, as a tool takes a number.
-func stringArgument(arguments []byte, name string) (value string) {
-	var named map[string]json.RawMessage
-	if json.Unmarshal(arguments, &named) == nil && json.Unmarshal(named[name], &value) != nil {
-		return string(named[name])
-	}
-	return value
+	return toMCP(result)
 }
 
 func toMCP(result *tool.Result) *mcp.CallToolResult {

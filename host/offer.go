@@ -8,16 +8,34 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/playhead-dev/playhead/sdk/pluginpb"
+	"github.com/playhead-dev/playhead/sdk/tool"
 	"github.com/playhead-dev/playhead/sdk/verbs"
 )
 
-// offer is a plugin's tool as clients see it.
+// offer is a tool as clients see it.
 type offer struct {
 	listing   *mcp.Tool
 	name      string // without the prefix
 	onSession bool
-	// verb is set for one of the game_* tools.
-	verb *verbs.Declared
+	// One of these is set: for a plugin's tool, for one of the game_* tools, or for one of the host's own.
+	backend *backend
+	verb    *verbs.Declared
+	own     *tool.Tool
+}
+
+// allOffers returns every tool that answers, listed or not.
+func (h *Host) allOffers() (all []offer) {
+	for _, t := range h.Tools() {
+		all = append(all, offer{listing: listing(serverName+"_"+t.Name, t.Description, t.Schema(), t.ReadOnly, t.Destructive), name: t.Name, own: t})
+	}
+	all = append(all, verbOffers()...)
+	for _, b := range h.backends {
+		for _, t := range b.tools {
+			t.backend = b
+			all = append(all, t)
+		}
+	}
+	return all
 }
 
 // offers checks a plugin's tools. An error completes "the NAME plugin ...".

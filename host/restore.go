@@ -73,7 +73,7 @@ func (b *backend) restore(p *process, s *session, request *pluginpb.RestoreReque
 	case h.ctx.Err() != nil:
 	case err == nil:
 		h.mu.Lock()
-		s.process, s.wanted, s.strikes = p, time.Time{}, 0
+		s.process, s.wanted, s.strikes, s.isResumed = p, time.Time{}, 0, false
 		h.notify()
 		h.mu.Unlock()
 		h.tellWatching(s)
@@ -95,6 +95,13 @@ func (b *backend) lose(s *session, reason string) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	why := fmt.Sprintf("was lost when the %s plugin restarted (%s)", b.Name, reason)
+	if s.isResumed {
+		why = "could not be resumed (" + reason + ")"
+	}
+	if s.stored != nil && s.open.Live { // its app has gone
+		go s.stored.Remove()
+		s.stored = nil
+	}
 	h.endSession(s, why)
 	h.broadcast(b, &pluginpb.Event{SessionId: s.id, Kind: &pluginpb.Event_Closed{Closed: &pluginpb.Closed{Reason: why}}})
 }

@@ -2,10 +2,10 @@ package host
 
 import (
 	"fmt"
-	"strconv"
 	"sync"
 	"time"
 
+	"github.com/playhead-dev/playhead/host/store"
 	"github.com/playhead-dev/playhead/sdk/pluginpb"
 )
 
@@ -22,8 +22,14 @@ type session struct {
 	owner   *client  // nil for a client without an identity
 	process *process // where it lives; an old one until it is restored
 	entries [][]byte
-	status  *pluginpb.Status
-	used    time.Time
+	// stored is nil unless it is held in the store. storeFault is why it could not be put there.
+	stored     *store.Session
+	storeFault error
+	// isResumed marks one from the store that has yet to be restored, and damage is what it has lost.
+	isResumed bool
+	damage    error
+	status    *pluginpb.Status
+	used      time.Time
 	// lastTurn is closed when the latest call for it is over.
 	lastTurn <-chan struct{}
 
@@ -37,10 +43,12 @@ type session struct {
 	end string
 	// passedOver stops an ended session from being its client's default.
 	passedOver bool
+	// canWake says that an ended session sleeps in the store.
+	canWake bool
 }
 
-// openSession allots an id, unless too many sessions are open.
-func (h *Host) openSession(p *process, open *pluginpb.Open) (*session, error) {
+// checkRoom refuses a session when too many are open.
+func (h *Host) checkRoom(open *pluginpb.Open) error {
 	count := 0
 	var stalest *session
 	for _, s := range h.sessions {
@@ -59,15 +67,15 @@ func (h *Host) openSession(p *process, open *pluginpb.Open) (*session, error) {
 		if stalest != nil {
 			advice += fmt.Sprintf(", such as %s of %s", stalest.id, stalest.backend.Name)
 		}
-		return nil, fmt.Errorf("%d sessions are open, which is the most; %s", MaxSessions, advice)
+		return fmt.Errorf("%d sessions are open, which is the most; %s", MaxSessions, advice)
 	}
-	h.lastSession++
-	s := &session{
-		id: "s" + strconv.Itoa(h.lastSession), number: h.lastSession, backend: p.backend, process: p,
-		open: open, owner: h.clients[open.Client], used: h.config.Clock.Now(),
-	}
-	h.sessions[s.id] = s
-	return s, nil
+	return nil
+}
+
+func (h *Host) addSession(b *backend, number int, open *pluginpb.Open) *session {
+	s := &session{id: store.ID(number), number: number, backend: b, open: open, owner: h.clients[open.Client], used: h.config.Clock.Now()}
+	h.sessions[s.id], h.lastSession = s, max(h.lastSession, number)
+	return s
 }
 
 // sessionFor is the session that an invocation names, else its client's newest.
@@ -99,6 +107,9 @@ func (h *Host) newestSession(client string, counts func(*session) bool) (newest 
 // reportEnded is the refusal for a session that has ended. It stays the default
 // while its client has others, so that no call meant for it reaches one of them.
 func (h *Host) reportEnded(in *invocation, s *session) error {
+	if s.canWake {
+		return fmt.Errorf("session %s %s; it is still stored, so give its session_id to resume it, or start another", s.id, s.end)
+	}
 	if other := h.newestSession(s.open.Client, func(s *session) bool { return in.reaches(s.backend) && s.end == "" }); other != nil {
 		return fmt.Errorf("session %s %s; start another, or give a session_id such as %s", s.id, s.end, other.id)
 	}
@@ -113,5 +124,9 @@ func (h *Host) reportEnded(in *invocation, s *session) error {
 // endSession records that a session is gone. why completes "session s1 ...".
 func (h *Host) endSession(s *session, why string) {
 	s.end, s.entries, s.used = why, nil, h.config.Clock.Now()
+	if s.stored != nil {
+		go s.stored.Close()
+		s.stored, s.canWake = nil, true
+	}
 	h.notify()
 }

@@ -32,6 +32,8 @@ const (
 	Abandoned
 	// Exiting means that the plugin is about to exit. There is a second to tidy up.
 	Exiting
+	// Sleeping means that it stays in the store, and may be restored later or elsewhere.
+	Sleeping
 )
 
 // Session is one game or app. Its methods may be called from any goroutine.
@@ -128,6 +130,8 @@ func (s *Session[T]) close(ctx context.Context, why CloseReason) error {
 		}()
 		if why == Abandoned {
 			closed.Reason = validText("its client was silent for a day" + s.keep(ctx))
+		} else if why == Sleeping {
+			closed.Reason = "it went back to the store"
 		}
 		if release := s.registry.config.Close; release != nil {
 			release(s, why)

@@ -216,7 +216,7 @@ func (r *Sessions[T]) watch(request *pluginpb.Watch) {
 
 // actions are those that the registry serves itself.
 func (r *Sessions[T]) actions() []*tool.Tool {
-	actions := []*tool.Tool{tool.New(tool.Spec{Name: pluginpb.ActionAbandon}, r.abandon)}
+	actions := []*tool.Tool{r.closer(pluginpb.ActionAbandon, Abandoned), r.closer(pluginpb.ActionSleep, Sleeping)}
 	if r.config.TakeOver != nil {
 		actions = append(actions,
 			tool.New(tool.Spec{Name: pluginpb.ActionTakeOver}, r.takeOver), tool.New(tool.Spec{Name: pluginpb.ActionInput}, r.input))
@@ -224,10 +224,15 @@ func (r *Sessions[T]) actions() []*tool.Tool {
 	return actions
 }
 
-func (r *Sessions[T]) abandon(ctx context.Context, call *tool.Call, _ struct{}) (*tool.Result, error) {
-	s, err := r.Find(call, "")
-	if err != nil {
-		return nil, err
-	}
-	return nil, s.close(ctx, Abandoned)
+func (r *Sessions[T]) closer(action string, why CloseReason) *tool.Tool {
+	return tool.New(tool.Spec{Name: action}, func(ctx context.Context, call *tool.Call, _ struct{}) (*tool.Result, error) {
+		s, err := r.Find(call, "")
+		if err != nil {
+			return nil, err
+		}
+		if why == Sleeping && s.TakenOver() {
+			return nil, fmt.Errorf("a person is playing session %s", s.ID)
+		}
+		return nil, s.close(ctx, why)
+	})
 }

@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"os"
 
 	"github.com/alecthomas/kong"
 	"github.com/posener/complete"
@@ -29,5 +30,8 @@ func answerShell(parser *kong.Kong) bool {
 	root, err := kongplete.Command(parser)
 	parser.FatalIfErrorf(err)
 	root.Flags = root.Sub[parser.Model.DefaultCmd.Name].GlobalFlags
+	if os.Getenv("COMP_LINE") != "" { // declaring every tool would slow each start
+		root.Sub["call"] = callCompletions()
+	}
 	return complete.New(parser.Model.Name, root).Complete()
 }

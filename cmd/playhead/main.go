@@ -21,13 +21,15 @@ type commandLine struct {
 
 	Serve      serveCmd      `cmd:"" default:"withargs" help:"Serve MCP on standard input and output, or with --http ADDR over HTTP. The default."`
 	Demo       demoCmd       `cmd:"" help:"Play the bundled games through a real MCP client, and print each call."`
+	Call       callCmd       `cmd:"" passthrough:"" help:"Call any tool, as playhead call step --buttons right --frames 30. Its session stays open for the next."`
 	Run        runCmd        `cmd:"" help:"Run a game or a replay without MCP, and print its log."`
-	Play       playCmd       `cmd:"" help:"Play a game yourself, in the viewer."`
+	Play       playCmd       `cmd:"" help:"Play a game, a replay or a stored session yourself, in the viewer."`
 	Test       testCmd       `cmd:"" help:"Run replay files as tests. Exits 0 if all pass, 1 if one fails, 2 if one could not run."`
 	Plugin     pluginCmd     `cmd:"" help:"List, write and check plugins."`
 	Doctor     doctorCmd     `cmd:"" help:"Tell what was found (plugins, PICO-8, apps, ports), and what to do about what was not."`
 	Completion completionCmd `cmd:"" help:"Print the script that gives a shell completions."`
 	Version    versionCmd    `cmd:"" help:"Print the version."`
+	ShellHost  shellHostCmd  `cmd:"" hidden:""`
 	Builtin    builtinCmd    `cmd:"" hidden:""`
 }
 
@@ -39,7 +41,7 @@ func main() {
 	if answerShell(parser) {
 		return
 	}
-	command, err := parser.Parse(os.Args[1:])
+	command, err := parser.Parse(withOwnFlagsFirst(parser, os.Args[1:]))
 	parser.FatalIfErrorf(err)
 	line.Root, line.PluginDir = tool.ExpandHome(line.Root), tool.ExpandHome(line.PluginDir)
 

@@ -35,6 +35,9 @@ func TestMain(m *testing.M) {
 		os.Unsetenv(name)
 	}
 	hideInstalledPlugins()
+	state, _ := os.MkdirTemp("", "state") // for a command that is given none of its own
+	defer os.RemoveAll(state)
+	os.Setenv("PLAYHEAD_STATE_DIR", state)
 	m.Run()
 }
 
@@ -46,14 +49,19 @@ func playhead(t testing.TB, args ...string) *exec.Cmd {
 		t.Fatal(err)
 	}
 	cmd, home := exec.Command(self, args...), t.TempDir()
-	cmd.Env = append(os.Environ(), "HOME="+home, "XDG_CONFIG_HOME="+home, "AppData="+home)
+	cmd.Env = append(os.Environ(), "HOME="+home, "XDG_CONFIG_HOME="+home, "PLAYHEAD_STATE_DIR="+filepath.Join(home, "state"), "AppData="+home)
 	return cmd
 }
 
 // serveOverHTTP starts playhead --http, and returns what its client entry says.
 func serveOverHTTP(t *testing.T) (url, token string) {
 	t.Helper()
-	cmd := playhead(t, "--http", ":0")
+	return startHTTP(t, playhead(t, "--http", ":0"))
+}
+
+// startHTTP stops the server at the end of the test, unless that has.
+func startHTTP(t *testing.T, cmd *exec.Cmd) (url, token string) {
+	t.Helper()
 	output, err := cmd.StdoutPipe()
 	if err == nil {
 		err = cmd.Start()
@@ -62,6 +70,9 @@ func serveOverHTTP(t *testing.T) (url, token string) {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() {
+		if cmd.ProcessState != nil {
+			return
+		}
 		if cmd.Process.Signal(os.Interrupt) != nil {
 			_ = cmd.Process.Kill()
 		}

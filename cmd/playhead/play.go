@@ -11,6 +11,7 @@ import (
 	"github.com/cli/browser"
 
 	"github.com/playhead-dev/playhead/host"
+	"github.com/playhead-dev/playhead/host/store"
 	"github.com/playhead-dev/playhead/sdk"
 	"github.com/playhead-dev/playhead/viewer"
 )
@@ -24,6 +25,7 @@ func (c *playCmd) Run(ctx context.Context, flags *hostFlags) error {
 	if !flags.Viewer {
 		return errors.New("play needs the viewer; leave out --no-viewer and PICO8_MCP_VIEWER")
 	}
+	flags.stateDir = stateFolder()
 	h, stop, err := flags.startViewed(ctx)
 	if err != nil {
 		return err
@@ -43,11 +45,17 @@ func (c *playCmd) Run(ctx context.Context, flags *hostFlags) error {
 		}()
 	}
 	<-ctx.Done()
+	if h.IsStored(sessionID) {
+		fmt.Printf("\nYour play is stored. Go on with it by: playhead play %s\n", sessionID)
+	}
 	return nil
 }
 
 // openGame returns a session from the backend that claims the game, or else from the first that can open it.
 func openGame(ctx context.Context, h *host.Host, game gameFlags) (sessionID string, err error) {
+	if _, err := os.Stat(game.Game); err != nil && store.Number(game.Game) > 0 {
+		return game.Game, h.Resume(ctx, game.Game)
+	}
 	arguments, _ := json.Marshal(map[string]string{"path": game.Game}) // plain data
 	backends := h.Offering(sdk.ActionOpen)
 	if claimant, err := h.BackendFor(game.Game, game.Backend); err == nil {

@@ -55,7 +55,13 @@ func (c *runCmd) Run(ctx context.Context, flags *hostFlags) error {
 	}
 	arguments, _ := json.Marshal(outing) // outing has checked what is not plain data
 	out := bufio.NewWriter(os.Stdout)
-	result := h.ActWithProgress(ctx, backend, "", sdk.ActionRun, arguments, func(progress *pluginpb.Progress) { printSaid(out, progress.Message) })
+	meter := newMeter(os.Stderr, "run")
+	result := h.ActWithProgress(ctx, backend, "", sdk.ActionRun, arguments, func(progress *pluginpb.Progress) {
+		if meter.set(progress.Done, progress.Total, ""); len(progress.Message) > len("null") {
+			meter.aside(func() { printSaid(out, progress.Message) })
+		}
+	})
+	meter.close()
 	var ending replay.Ending
 	switch {
 	case result.IsError:

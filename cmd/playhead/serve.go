@@ -16,7 +16,7 @@ type serveCmd struct {
 }
 
 func (c *serveCmd) Run(ctx context.Context, flags *hostFlags) error {
-	if c.HTTP != "" {
+	if flags.stateDir = stateFolder(); c.HTTP != "" {
 		return serveHTTP(ctx, flags, c.HTTP)
 	}
 	h, stop, err := flags.startViewed(ctx)

@@ -4,80 +4,40 @@ import (
 	"fmt"
 	"os"
 	"strings"
-	"sync"
-	"time"
+	"sync/atomic"
 	"unicode"
-
-	"github.com/mattn/go-isatty"
 )
 
 // outcomePrinter prints each outcome as it comes. On a terminal, a last line tells how far the run is.
 // It is safe for concurrent use.
 type outcomePrinter struct {
-	out   *os.File
-	began time.Time
-	// ticks is nil unless out is a terminal.
-	ticks *time.Timer
-
-	mu          sync.Mutex
-	done, total int
+	*meter
+	done  atomic.Int32
+	total int
 }
 
-const progressPeriod = time.Second
-
 func newOutcomePrinter(out *os.File, total int) *outcomePrinter {
-	p := &outcomePrinter{out: out, began: time.Now(), total: total}
-	if isatty.IsTerminal(out.Fd()) {
-		p.mu.Lock()
-		defer p.mu.Unlock()
-		p.ticks = time.AfterFunc(0, func() {
-			p.mu.Lock()
-			defer p.mu.Unlock()
-			p.showProgress()
-		})
-	}
+	p := &outcomePrinter{meter: newMeter(out, "test"), total: total}
+	p.count(0)
 	return p
 }
 
+func (p *outcomePrinter) count(more int32) {
+	p.set(0, 0, fmt.Sprintf("%d of %d replays", p.done.Add(more), p.total))
+}
+
 func (p *outcomePrinter) print(o *outcome) {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	p.done++
-	p.clearProgress()
-	fmt.Fprintf(p.out, "%-7s %s", o.word(), printable(o.path))
-	if o.problem == nil {
-		fmt.Fprintf(p.out, "  %d frames, %.2fs", o.Frames, o.took.Seconds())
-	}
-	fmt.Fprintln(p.out)
-	for line := range strings.Lines(o.details()) {
-		fmt.Fprint(p.out, "    ", line)
-	}
-	p.showProgress()
-}
-
-func (p *outcomePrinter) close() {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	p.clearProgress()
-	p.ticks = nil
-}
-
-func (p *outcomePrinter) progress() string {
-	return fmt.Sprintf("%d of %d replays, %.0fs", p.done, p.total, time.Since(p.began).Seconds())
-}
-
-func (p *outcomePrinter) showProgress() {
-	if p.ticks != nil {
-		fmt.Fprint(p.out, "\r", p.progress())
-		p.ticks.Reset(progressPeriod)
-	}
-}
-
-// clearProgress uses spaces, which every terminal knows. The line never gets shorter.
-func (p *outcomePrinter) clearProgress() {
-	if p.ticks != nil {
-		fmt.Fprint(p.out, "\r", strings.Repeat(" ", len(p.progress())), "\r")
-	}
+	p.count(1)
+	p.aside(func() {
+		fmt.Fprintf(p.out, "%-7s %s", o.word(), printable(o.path))
+		if o.problem == nil {
+			fmt.Fprintf(p.out, "  %d frames, %.2fs", o.Frames, o.took.Seconds())
+		}
+		fmt.Fprintln(p.out)
+		for line := range strings.Lines(o.details()) {
+			fmt.Fprint(p.out, "    ", line)
+		}
+	})
 }
 
 func (o *outcome) word() string {

@@ -1,12 +1,17 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"io"
+	"os"
+	"path/filepath"
 
+	"github.com/adrg/xdg"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/playhead-dev/playhead/host"
+	"github.com/playhead-dev/playhead/sdk/tool"
 )
 
 // hostFlags are the flags of every subcommand that starts a host.
@@ -16,6 +21,17 @@ type hostFlags struct {
 	PluginDir string   `env:"PLAYHEAD_PLUGIN_DIR" placeholder:"DIR" help:"Where to look for plugins, besides PATH. Default: playhead/plugins in your config folder."`
 	Tools     []string `env:"PLAYHEAD_TOOLS" placeholder:"NAME" help:"Whose tools to list: game, or a backend's own. Default: by what the root holds."`
 	viewerFlags
+
+	// stateDir is empty for a command whose sessions are not to be stored, and shell is set for the shell's host.
+	stateDir string
+	shell    *host.Shell
+}
+
+// stateFolder returns where sessions are stored.
+func stateFolder() string {
+	folder := cmp.Or(tool.ExpandHome(os.Getenv("PLAYHEAD_STATE_DIR")), filepath.Join(xdg.StateHome, "playhead"))
+	whole, _ := filepath.Abs(folder) // with no working folder, it stays as it is
+	return cmp.Or(whole, folder)
 }
 
 // startHost starts a host with the chosen backends, and no viewer. The caller closes it.
@@ -26,7 +42,7 @@ func (f *hostFlags) startHostWith(config host.Config) (*host.Host, error) {
 	if err != nil {
 		return nil, err
 	}
-	config.Version, config.Root, config.Plugins = version(), f.Root, plugins
+	config.Version, config.Root, config.Plugins, config.StateDir, config.Shell = version(), f.Root, plugins, f.stateDir, f.shell
 	config.Tools, config.Prefer = f.Tools, func(root string, stepped []host.Claimant) string {
 		if len(f.Backends) > 0 && len(stepped) == 1 && stepped[0].Name == pico8Name {
 			return pico8Name

@@ -23,6 +23,8 @@ const (
 	// ActionAbandon closes a session whose client has gone. Every backend with
 	// sessions offers it.
 	ActionAbandon = "abandon"
+	// ActionSleep closes a session that stays in the store, for another host to resume.
+	ActionSleep = "sleep"
 	// ActionOpen opens a session of the game at a path, for a person.
 	ActionOpen = "open"
 	// ActionTest runs a replay file.

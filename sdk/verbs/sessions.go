@@ -72,15 +72,15 @@ var Reset = Verb[SessionPictureArgs]{About: About{Spec: tool.Spec{
 // Sessions lists them.
 var Sessions = Verb[struct{}]{About: About{Spec: tool.Spec{
 	Name:        "sessions",
-	Description: "List your sessions.",
-	Doc:         "Returns `{sessions: [{session_id, path, frame, state}]}`, oldest first. `game_sessions` adds each one's `backend`; under an engine's own name, `path` is named as in its boot.",
+	Description: "List your sessions, and stored ones that naming resumes.",
+	Doc:         "Returns `{sessions: [{session_id, path, frame, state}]}`, oldest first, with those that can be [resumed](sessions.md#resuming) under `stored`. `game_sessions` adds each one's `backend`; under an engine's own name, `path` is named as in its boot.",
 	ReadOnly:    true,
 }}}
 
 // Shutdown closes a session.
 var Shutdown = Verb[SessionArg]{About: About{Spec: tool.Spec{
 	Name:        "shutdown",
-	Description: "Close a session.",
+	Description: "Close a session, and remove it from the store.",
 	Doc:         "Returns the sessions that are left, as `TOOL_sessions` does.",
 	Destructive: true,
 }}}

@@ -10,9 +10,14 @@ import (
 	"github.com/playhead-dev/playhead/sdk/lockstep/internal/timeline"
 )
 
+// journalVersion grows when an older Playhead would misread a journal.
+const journalVersion = 1
+
 // entry is one line of the journal: the copy of a run that the host keeps, and stores. So an entry that
 // was once written must always be read. The first has the Launch, and each has one field.
 type entry struct {
+	// Version is beside each Launch.
+	Version int `json:"version,omitempty"`
 	// Launch comes again once the first boot has filled in its options.
 	Launch  *game.Launch   `json:"launch,omitempty"`
 	File    *game.File     `json:"file,omitempty"`
@@ -64,7 +69,7 @@ func (j *Journal) CatchUp(r *Run) (entries [][]byte, isNew bool) {
 	}
 	if hasBooted := r.can != nil; isNew || hasBooted != j.hasBooted {
 		j.hasBooted = hasBooted
-		add(entry{Launch: &r.Launch})
+		add(entry{Version: journalVersion, Launch: &r.Launch})
 	}
 	for _, f := range r.Files.Since(j.files) {
 		j.files++
@@ -105,7 +110,11 @@ func (j *Journal) packDigests(r *Run, b *timeline.Branch) (packed []byte) {
 // runner yet. options points to an empty struct of the engine's, or is nil.
 func (p *Pool) Restore(engine *game.Engine, options any, entries [][]byte) (*Run, error) {
 	launch := game.Launch{Options: options}
-	if len(entries) == 0 || json.Unmarshal(entries[0], &entry{Launch: &launch}) != nil || launch.Path == "" {
+	first := entry{Launch: &launch}
+	isRead := len(entries) > 0 && json.Unmarshal(entries[0], &first) == nil
+	if first.Version > journalVersion {
+		return nil, fmt.Errorf("its timeline has version %d, from a newer Playhead, and this one reads up to %d", first.Version, journalVersion)
+	} else if !isRead || launch.Path == "" {
 		return nil, errors.New("it had not begun to boot")
 	}
 	r := p.New(engine, launch, engine.NewFiles(launch.Path), timeline.New())

@@ -228,6 +228,13 @@ func (c *Cursor) approach(ctx context.Context, b *timeline.Branch, at int) error
 		}
 		c.Now, c.Drift, c.snapshotDue = snapshot.now, nil, c.run.shelf.nextAfter(snapshot)
 	}
+	// A long way is mostly never looked at again. Its snapshots are taken by the first question that is.
+	for ; c.Can.Save != nil && at-c.Now.At > 2*mostBatch && c.Status.CanGoOn(); c.snapshotDue = 0 {
+		c.snapshotDue = c.Now.At + mostBatch
+		if err := c.Replay(ctx, b, c.snapshotDue, Look{}); err != nil {
+			return err
+		}
+	}
 	return c.Replay(ctx, b, at, Look{})
 }
 

@@ -25,6 +25,7 @@ type Session struct {
 	journal run.Journal
 	// journaled are the settings that the host has.
 	journaled Settings
+	published time.Time
 	// held and fps are as the viewer is to show them.
 	held game.Input
 	fps  int
@@ -145,6 +146,7 @@ func (s *Session) Publish(ctx context.Context) {
 	} else if len(entries) > 0 {
 		s.Events.Record(entries...)
 	}
+	s.published = time.Now()
 	status := game.Status{State: game.Loading, FPS: s.fps}
 	if c := s.Current(); c != nil {
 		status = c.Status

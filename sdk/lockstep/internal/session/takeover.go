@@ -16,6 +16,8 @@ const (
 	// framesPerPublish is the most frames, all with one input, that a crash of the plugin loses of a
 	// person's play. Publishing every frame would give the journal an entry for each.
 	framesPerPublish = 15
+	// mostUnpublished bounds that for a slow game too.
+	mostUnpublished = 400 * time.Millisecond
 	// mostLateness is how far the game may fall behind the clock and still catch up.
 	mostLateness = 100 * time.Millisecond
 )
@@ -83,7 +85,7 @@ func (s *Session) StepForPerson(ctx context.Context, held game.Input, isShown bo
 	} else if ran.Frames > 0 {
 		s.unreported = append(s.unreported, timeline.Frames{From: s.Now.Frame, To: s.Now.Frame})
 	}
-	if isChange || s.Now.Frame%framesPerPublish == 0 || c.Status.State != game.Ready || err != nil {
+	if isChange || s.Now.Frame%framesPerPublish == 0 || time.Since(s.published) > mostUnpublished || c.Status.State != game.Ready || err != nil {
 		s.Publish(ctx)
 	} else if isShown {
 		s.show(ctx)

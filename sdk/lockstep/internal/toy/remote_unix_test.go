@@ -14,7 +14,7 @@ import (
 // An engine is killed or frozen during a call or between two, and may be the session's own or a parked one.
 func TestNoAnsweredFrameIsLostWithAnEngine(t *testing.T) {
 	t.Parallel()
-	a, random := boot(t, with{"boot_ms": 20, "frame_us": 200}), rand.New(rand.NewPCG(1, 1))
+	a, random := boot(t, with{"boot_ms": 20, "frame_us": 200, "patience_ms": 500}), rand.New(rand.NewPCG(1, 1))
 	frame, harmed := 0.0, map[int]bool{}
 	for round := range 25 {
 		signal, delay := syscall.SIGKILL, time.Duration(random.IntN(30))*time.Millisecond

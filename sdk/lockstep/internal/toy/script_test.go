@@ -14,9 +14,10 @@ import (
 
 // remoteOptions are the boot arguments of an engine that runs in another process, and cannot save.
 type remoteOptions struct {
-	BootMS  int  `json:"boot_ms"`
-	FrameUS int  `json:"frame_us"`
-	Wanders bool `json:"wanders" doc:"It does not repeat."`
+	BootMS     int  `json:"boot_ms"`
+	FrameUS    int  `json:"frame_us"`
+	PatienceMS int  `json:"patience_ms" doc:"How long it may be silent."`
+	Wanders    bool `json:"wanders" doc:"It does not repeat."`
 	// Tally is a file that gets a line for each message, with the process's id.
 	Tally string `json:"tally"`
 }

@@ -1,0 +1,376 @@
+package host
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"slices"
+	"strings"
+	"time"
+
+	"google.golang.org/protobuf/encoding/protojson"
+	"google.golang.org/protobuf/proto"
+
+	"github.com/playhead-dev/playhead/host/store"
+	"github.com/playhead-dev/playhead/sdk/pluginpb"
+	"github.com/playhead-dev/playhead/sdk/tool"
+	"github.com/playhead-dev/playhead/sdk/verbs"
+)
+
+const (
+	// exitingTime is how long a session may still be held by a host that is on its way out, as when a
+	// client restarts its server.
+	exitingTime = 2 * time.Second
+	// handOverTime is how long the shell's host may take to give one up.
+	handOverTime = 10 * time.Second
+	// mostListedStored is how many stored sessions a list shows, and mostOffered a refusal.
+	mostListedStored = 50
+	mostOffered      = 5
+)
+
+func (h *Host) holder() store.Holder {
+	return store.Holder{PID: os.Getpid(), Socket: h.socket, IsShell: h.config.Shell != nil}
+}
+
+// storeSession gives a new session its number, which no other in the store has had. A session that
+// cannot be stored still gets one. It is called with no lock, by one goroutine at a time.
+func (h *Host) storeSession(b *backend, open *pluginpb.Open, root string, after int) (number int, stored *store.Session, fault error) {
+	if h.store == nil {
+		return after + 1, nil, nil
+	}
+	anyones := proto.CloneOf(open)
+	anyones.Client = ""
+	text, _ := protojson.Marshal(anyones) // it was received as such a message
+	stored, fault = h.store.Create(after, store.About{Backend: b.Name, Root: root, Title: open.Title, Open: text}, h.holder())
+	if fault != nil {
+		return max(after, h.store.LastNumber()) + 1, nil, fault
+	}
+	if number = store.Number(stored.ID); !b.description.GetRestores() { // it was made only for its number
+		stored.Remove()
+		return number, nil, nil
+	}
+	if isShell(open.Client) {
+		h.store.NoteOpenedByShell(root, stored.ID)
+	}
+	return number, stored, nil
+}
+
+// errRemoved is for a session that was shut down as it slept.
+var errRemoved = errors.New("it was removed")
+
+// prepareSession settles which session a call from the shell is for, and wakes one that is named and
+// sleeps. Its error is for [Host.answerAsleep].
+func (h *Host) prepareSession(ctx context.Context, in *invocation) error {
+	if h.store == nil {
+		return nil
+	}
+	if root, ok := strings.CutPrefix(in.client, shellPrefix); ok && in.sessionID == "" {
+		in.sessionID = h.newestOfShell(in, root)
+	}
+	if in.sessionID == "" || h.isAwake(in.sessionID) {
+		return nil
+	}
+	err := h.wake(ctx, in)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil // it may be about to be opened, and is otherwise refused like any unknown id
+	}
+	return err
+}
+
+func (h *Host) isAwake(id string) bool {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	s := h.sessions[id]
+	return s != nil && !s.canWake
+}
+
+func (h *Host) newestOfShell(in *invocation, root string) string {
+	h.mu.Lock()
+	unstored := h.newestSession(in.client, func(s *session) bool { return s.storeFault != nil && s.end == "" && in.reaches(s.backend) })
+	h.mu.Unlock()
+	for _, id := range h.store.OpenedByShell(root) {
+		if unstored != nil && unstored.number > store.Number(id) {
+			break
+		}
+		if about, err := h.store.About(id); err == nil && h.backendNamed(about.Backend) != nil && in.reaches(h.backendNamed(about.Backend)) {
+			return id
+		}
+	}
+	return ""
+}
+
+// backendNamed returns nil unless that backend has started.
+func (h *Host) backendNamed(name string) *backend {
+	for _, b := range h.backends {
+		if b.Name == name && b.description != nil {
+			return b
+		}
+	}
+	return nil
+}
+
+// Resume wakes a stored session for a person, unless it is open here already.
+func (h *Host) Resume(ctx context.Context, id string) error {
+	if h.isAwake(id) {
+		return nil
+	}
+	err := fs.ErrNotExist
+	if h.store != nil {
+		err = h.wake(ctx, &invocation{sessionID: id})
+	}
+	if errors.Is(err, fs.ErrNotExist) {
+		return fmt.Errorf("there is no stored session %.40q; playhead call sessions lists them", id)
+	}
+	return err
+}
+
+// wake takes a session from the store, for the invocation's client. Its plugin then restores it.
+func (h *Host) wake(ctx context.Context, in *invocation) error {
+	about, err := h.store.About(in.sessionID)
+	if err != nil {
+		return err
+	}
+	b, isShutdown := h.backendNamed(about.Backend), in.name == verbs.Shutdown.Name
+	if b == nil && !isShutdown {
+		return fmt.Errorf("session %s is stored, but its backend %s is not running; playhead doctor tells why", in.sessionID, about.Backend)
+	}
+	for began, hasAsked := time.Now(), false; ; {
+		if isShutdown {
+			err = cmp.Or(h.store.Remove(in.sessionID), errRemoved)
+		} else {
+			err = h.adopt(in, b)
+		}
+		held, isHeld := errors.AsType[*store.HeldError](err)
+		if isHeld && held.PID == os.Getpid() && h.isAwake(in.sessionID) { // another call has just woken it
+			return nil
+		}
+		patience := exitingTime
+		switch {
+		case !isHeld:
+			return err
+		case held.IsShell && !hasAsked:
+			hasAsked = true
+			go askToRelease(ctx, held)
+			fallthrough
+		case held.IsShell:
+			patience = handOverTime
+		case isShell(in.client) && isListening(held.Socket):
+			return err // the call goes there
+		}
+		if time.Since(began) > patience || ctx.Err() != nil {
+			return err
+		}
+		time.Sleep(10 * time.Millisecond)
+	}
+}
+
+func (h *Host) adopt(in *invocation, b *backend) error {
+	h.makeRoom()
+	stored, opened, err := h.store.Resume(in.sessionID, h.holder())
+	if err != nil {
+		return err
+	}
+	open := &pluginpb.Open{}
+	err = protojson.UnmarshalOptions{DiscardUnknown: true}.Unmarshal(opened.Open, open)
+	open.Client = in.client
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	if err == nil {
+		err = h.checkRoom(open)
+	}
+	if err != nil {
+		go stored.Close()
+		return fmt.Errorf("session %s cannot be resumed: %w", in.sessionID, err)
+	}
+	s := h.addSession(b, store.Number(stored.ID), open)
+	s.stored, s.entries, s.damage, s.isResumed = stored, opened.Entries, opened.Damage, true
+	h.broadcast(b, &pluginpb.Event{SessionId: s.id, Kind: &pluginpb.Event_Open{Open: open}})
+	b.askToRestore()
+	return nil
+}
+
+// answerAsleep answers a call whose session could not be woken here, or had no need to be.
+func (h *Host) answerAsleep(ctx context.Context, in *invocation, cause error) *tool.Result {
+	if held, ok := errors.AsType[*store.HeldError](cause); ok && isShell(in.client) && held.Socket != "" && !held.IsShell {
+		return forward(ctx, held, in)
+	}
+	if !errors.Is(cause, errRemoved) {
+		return tool.Refusal(cause)
+	}
+	list := &invocation{backend: in.backend, verb: in.verb, name: verbs.Sessions.Name, label: in.label, client: in.client, root: in.root, began: time.Now()}
+	result := h.invoke(ctx, list)
+	h.addStoreNews(list, "", result)
+	return result
+}
+
+// sleep closes a session here, and leaves it in the store.
+func (h *Host) sleep(ctx context.Context, id string) error {
+	h.mu.Lock()
+	s := h.sessions[id]
+	h.mu.Unlock()
+	if !h.IsStored(id) {
+		return fmt.Errorf("session %s is not all in the store", id)
+	}
+	if result := h.Act(ctx, s.backend.Name, id, pluginpb.ActionSleep, nil); result.IsError {
+		return errors.New(result.Text)
+	}
+	return nil
+}
+
+// makeRoom puts the shell's least used session to sleep, if it has as many open as there may be.
+func (h *Host) makeRoom() {
+	if h.config.Shell == nil {
+		return
+	}
+	h.mu.Lock()
+	var stalest *session
+	count := 0
+	for _, s := range h.sessions {
+		if s.end == "" {
+			if count++; s.stored != nil && s.watchers == 0 && (stalest == nil || s.used.Before(stalest.used)) {
+				stalest = s
+			}
+		}
+	}
+	h.mu.Unlock()
+	if stalest != nil && count >= mostShellSessions {
+		_ = h.sleep(h.ctx, stalest.id) // if it stays, there is still room for a while
+	}
+}
+
+// addStoreNews adds to a result what its caller must know of the store. opened is the session that the
+// call opened, if any.
+func (h *Host) addStoreNews(in *invocation, opened string, result *tool.Result) {
+	if h.store == nil {
+		return
+	}
+	h.mu.Lock()
+	s := h.sessions[cmp.Or(opened, in.sessionID)]
+	var fault, damage error
+	var stored *store.Session
+	isObject := strings.HasPrefix(result.Text, "{")
+	if s != nil && s.end == "" && isObject {
+		stored, fault, damage, s.damage = s.stored, s.storeFault, s.damage, nil
+	}
+	h.mu.Unlock()
+	if stored != nil {
+		fault = stored.Fault()
+	}
+	if fault != nil {
+		result.Put("not_stored", fmt.Sprintf("play goes on, but will be lost with this server: %v", fault))
+	}
+	if damage != nil {
+		result.Put("store_damaged", damage.Error())
+	}
+	switch {
+	case isObject && (in.name == verbs.Sessions.Name || in.name == verbs.Shutdown.Name):
+		h.listStored(in, result)
+	case in.onSession && s == nil && result.IsError && (strings.HasPrefix(result.Text, "there is no ") || strings.Contains(result.Text, "session_id is required")):
+		result.Text += h.offerStored(in)
+	}
+}
+
+// StoredSession is one that is not open in this host.
+type StoredSession struct {
+	ID       string    `json:"session_id"`
+	Backend  string    `json:"backend"`
+	Title    string    `json:"title"`
+	Frame    int64     `json:"frame"`
+	State    string    `json:"state,omitempty"`
+	LastUsed time.Time `json:"last_used"`
+	// HeldBy is the process of the server that has it open, or 0 if it can be resumed.
+	HeldBy int `json:"held_by,omitempty"`
+}
+
+// Stored returns those of the host's own root that can be resumed, the last used first.
+func (h *Host) Stored() []StoredSession {
+	sleeping, _, _ := h.storedFor(h.root(), mostListedStored, func(*backend) bool { return true })
+	return sleeping
+}
+
+// storedFor returns at most limit of a root's, and how many more there are.
+func (h *Host) storedFor(root string, limit int, reaches func(*backend) bool) (sleeping, held []StoredSession, more int) {
+	if h.store == nil {
+		return nil, nil, 0
+	}
+	for _, l := range h.store.List(root) {
+		if b := h.backendNamed(l.Backend); b == nil || !reaches(b) || h.isOpen(l.ID) {
+			continue
+		} else if len(sleeping)+len(held) == limit {
+			more++
+			continue
+		}
+		row := StoredSession{l.ID, l.Backend, l.Title, l.Frame, l.State, l.LastUsed.Truncate(time.Second), 0}
+		if holder, isHeld := h.store.HolderOf(l.ID); isHeld && !holder.IsShell {
+			row.HeldBy = holder.PID
+			held = append(held, row)
+		} else {
+			sleeping = append(sleeping, row)
+		}
+	}
+	return sleeping, held, more
+}
+
+// IsStored reports whether an open session is all in the store.
+func (h *Host) IsStored(id string) bool {
+	var stored *store.Session
+	h.mu.Lock()
+	if s := h.sessions[id]; s != nil {
+		stored = s.stored
+	}
+	h.mu.Unlock()
+	return stored != nil && stored.Fault() == nil
+}
+
+func (h *Host) isOpen(id string) bool {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	return h.sessions[id] != nil && h.sessions[id].end == ""
+}
+
+func (h *Host) listStored(in *invocation, result *tool.Result) {
+	sleeping, held, more := h.storedFor(in.root, mostListedStored, in.reaches)
+	if len(sleeping) > 0 {
+		result.Put("stored", sleeping)
+	}
+	if more > 0 {
+		result.Put("stored_left_out", more)
+	}
+	if len(held) > 0 {
+		result.Put("elsewhere", held)
+	}
+}
+
+// offerStored ends the refusal of a call that has no session.
+func (h *Host) offerStored(in *invocation) string {
+	sleeping, held, _ := h.storedFor(in.root, mostListedStored, in.reaches)
+	if isShell(in.client) {
+		sleeping = slices.Concat(held, sleeping)
+	}
+	var offers []string
+	for _, s := range sleeping[:min(len(sleeping), mostOffered)] {
+		offers = append(offers, fmt.Sprintf("%s (%.60s, frame %d)", s.ID, s.Title, s.Frame))
+	}
+	if len(offers) == 0 {
+		return ""
+	}
+	return ", or give the session_id of a stored one to resume it: " + strings.Join(offers, ", ")
+}
+
+// prune clears out the store once the host has settled, and then daily.
+func (h *Host) prune() {
+	const settling = 5 * time.Second
+	for wait := settling; ; wait = 24 * time.Hour {
+		select {
+		case <-time.After(wait):
+		case <-h.ctx.Done():
+			return
+		}
+		h.store.Prune(h.ctx, time.Now())
+		h.store.PruneFiles(PicturesFolder, time.Now(), 24*time.Hour)
+		h.pruneSockets()
+	}
+}
