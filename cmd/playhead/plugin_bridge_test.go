@@ -31,7 +31,7 @@ func TestANewBridgeWorksFromTheStart(t *testing.T) {
 			skipWithout(t, missing)
 			work := t.TempDir()
 			expect(t, within(work, playhead(t, "plugin", "new", "mine", "--lang", lang)), true, "^Wrote the bridge mine")
-			if output := expect(t, within(work, playhead(t, "plugin", "check", "mine")), true); strings.Count(output, "ok  ") != 9 {
+			if output := expect(t, within(work, playhead(t, "plugin", "check", "mine")), true); strings.Count(output, "ok  ") != 13 {
 				t.Errorf("not every check applied:\n%s", output)
 			}
 			// The project that is being played has no say in which plugins there are.

@@ -69,8 +69,11 @@ func (p *player) check(t *testing.T, session *mcp.ClientSession) bool {
 	return true
 }
 
-func (p *player) play(t *testing.T, session *mcp.ClientSession) {
-	for ok := p.check(t, session); ok; {
+// mostCalls is how many a player makes of one host. The kill comes after fewer than that in all.
+const mostCalls = 10
+
+func (p *player) play(t *testing.T, session *mcp.ClientSession, answers chan<- struct{}) {
+	for calls, ok := 0, p.check(t, session); ok && calls < mostCalls; calls++ {
 		var at answered
 		switch n := p.random.IntN(10); {
 		case n < 3:
@@ -83,7 +86,7 @@ func (p *player) play(t *testing.T, session *mcp.ClientSession) {
 		}
 		if ok {
 			p.told = append(p.told, at)
-			time.Sleep(time.Duration(p.random.IntN(4)) * time.Millisecond)
+			answers <- struct{}{}
 		}
 	}
 }
@@ -105,13 +108,14 @@ func TestNothingAnsweredIsLostWhenTheHostIsKilled(t *testing.T) {
 		cmd := s.command("--no-viewer", "--http", ":0")
 		url, token := startHTTP(t, cmd)
 		var ready, playing sync.WaitGroup
+		ready.Add(clients)
+		answers := make(chan struct{}, clients*mostCalls)
 		for _, p := range players {
 			session, err := mcp.NewClient(&mcp.Implementation{Name: "test"}, nil).Connect(t.Context(),
 				&mcp.StreamableClientTransport{Endpoint: url, HTTPClient: &http.Client{Transport: withToken(token)}, MaxRetries: -1}, nil)
 			if err != nil {
 				t.Fatal(err)
 			}
-			ready.Add(1)
 			playing.Go(func() {
 				defer session.Close()
 				if round == kills {
@@ -121,14 +125,23 @@ func TestNothingAnsweredIsLostWhenTheHostIsKilled(t *testing.T) {
 					p.check(t, session)
 				}
 				if ready.Done(); round < kills {
-					p.play(t, session)
+					ready.Wait()
+					p.play(t, session, answers)
 				}
 			})
 		}
 		ready.Wait()
-		time.Sleep(time.Duration(random.IntN(60)) * time.Millisecond)
+		go func() {
+			playing.Wait()
+			close(answers)
+		}()
+		for range random.IntN(mostCalls) {
+			<-answers
+		}
+		time.Sleep(time.Duration(random.IntN(3000)) * time.Microsecond)
 		_, _ = cmd.Process.Kill(), cmd.Wait()
-		playing.Wait()
+		for range answers { // until the players have stopped
+		}
 	}
 	for _, p := range players {
 		if t.Logf("%s was answered %d times", p.id, len(p.told)); p.checked < max(len(p.told), kills/2) {
