@@ -52,6 +52,7 @@ func TestExpressions(t *testing.T) {
 	expectIn(t, p.attempt("read", `{"globals":["totl"]}`), "totl", "total, bag")
 	expectIn(t, p.attempt("read", `{"globals":["bag.merge({a = 1})"]}`), "changes the game")
 	p.expect("bag", `{"coins":5}`)
+	expectIn(t, p.attempt("read", `{"globals":["$Player.pause()"]}`), "pause changes the game")
 }
 
 func TestEdits(t *testing.T) {

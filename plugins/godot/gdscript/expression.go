@@ -24,6 +24,8 @@ type Translation struct {
 	Scripts []string `json:"scripts"`
 	// MayChange is false for code that plainly only reads.
 	MayChange bool `json:"may_change"`
+	// Refusal is set in place of the rest for an expression that plainly changes the game.
+	Refusal string `json:"refusal,omitempty"`
 }
 
 // spareChance are the global functions that would use up the game's random numbers.
@@ -32,6 +34,10 @@ var spareChance = setOf("randi randf randi_range randf_range randfn")
 // reader matches the names of methods that only read.
 var reader = regexp.MustCompile(`^(?:(?:get|is|has|can|to|as|find|distance|direction|angle|length|begins|ends)(?:_.*)?|` +
 	`size|keys|values|map|filter|reduce|any|all|min|max|count|contains|front|back|slice|dot|cross|abs|sign|round|floor|normalized|rotated|lerp)$`)
+
+// writer matches those of Godot's that change what no checksum of the game covers.
+var writer = regexp.MustCompile(`^(?:(?:set|add|remove_child|remove_from|queue|emit|play|stop|start|pause|seek|apply|grab|connect|disconnect|create|change_scene|` +
+	`reload|call_deferred|call_group|action_press|action_release)(?:_.*)?|free|quit|seed|randomize|shuffle|instantiate)$`)
 
 // Translate makes scripts of a snippet.
 func (p *Project) Translate(snippet Snippet) Translation {
@@ -43,8 +49,11 @@ func (p *Project) Translate(snippet Snippet) Translation {
 		if t.isName() && !isMember && !declared[t.text] && !s.isKey(i) {
 			holder = snippet.holderOf(t.text)
 		}
-		mayChange = mayChange || assignments[t.text] || t.text == "await" || isCalled && (isMember || holder != "") && !reader.MatchString(t.text)
+		isMethod := isCalled && t.isName() && (isMember || holder != "")
+		mayChange = mayChange || assignments[t.text] || isMethod && (p.functions[t.text] || !reader.MatchString(t.text))
 		switch {
+		case !snippet.IsEdit && (t.text == "await" || isCalled && writer.MatchString(t.text) && !p.functions[t.text]):
+			return Translation{Refusal: t.text + " changes the game, and an expression must not; run it with eval"}
 		case t.kind == nodePath:
 			path := strings.NewReplacer(`"`, "", "'", "", "$", "").Replace(t.text)
 			s.replace(i, "PlayheadScope.node(__self, __scene, "+strconv.Quote(path)+")")
@@ -60,9 +69,9 @@ func (p *Project) Translate(snippet Snippet) Translation {
 	}
 	code := p.Tame(s.String())
 	if snippet.IsEdit {
-		return Translation{[]string{wrap("return await (" + code + "\n)"), wrap(code)}, mayChange}
+		return Translation{Scripts: []string{wrap("return await (" + code + "\n)"), wrap(code)}}
 	}
-	return Translation{[]string{wrap("return (" + code + "\n)")}, mayChange}
+	return Translation{Scripts: []string{wrap("return (" + code + "\n)")}, MayChange: mayChange}
 }
 
 func (s *Snippet) holderOf(name string) string {

@@ -17,6 +17,7 @@ func TestTame(t *testing.T) {
 		`print("randomize()", '''a'Time.get_ticks_msec''')`: "",
 		`my.Time.get_ticks_msec()`:                          "",
 		`Time.get_datetime_dict_from_unix_time(0)`:          "",
+		`noise.get_image(4, 4)`:                             "",
 		`shop.request(1)`:                                   "",
 		`var deck = cards.randomize()`:                      "",
 		"randomize()\na.b[1].randomize()":                   "PlayheadChance.reseed_all()\nPlayheadChance.reseed(a.b[1])",
@@ -58,7 +59,13 @@ func f(a := {"x": 1},
 		b = 3
 	, 4)
 class Inner:
-	static func h(): pass
+	static func h(): return 1 \
+		# a comment
+		+ 2
+	func i():
+		var sum = 1 \
+			# a comment
+			+ 2
 `
 	var x Index
 	x.Instrument(script, "a.gd", 1)
@@ -66,7 +73,7 @@ class Inner:
 	for _, site := range x.Sites {
 		got = append(got, fmt.Sprint(x.Functions[site.Function].Name, ":", site.Line))
 	}
-	const want = "@size_getter:4 f:10 <anonymous lambda>:10 f:11 f:11 f:11 f:12 f:14 f:15 <anonymous lambda>:16 h:19"
+	const want = "@size_getter:4 f:10 <anonymous lambda>:10 f:11 f:11 f:11 f:12 f:14 f:15 <anonymous lambda>:16 h:19 i:23"
 	if strings.Join(got, " ") != want {
 		t.Errorf("got  %s\nwant %s", strings.Join(got, " "), want)
 	}

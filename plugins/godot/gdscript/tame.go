@@ -2,7 +2,6 @@ package gdscript
 
 import (
 	"regexp"
-	"slices"
 	"strings"
 )
 
@@ -47,8 +46,8 @@ var threadClasses = setOf("Thread Mutex Semaphore")
 
 // Project is what taming a script needs to know of all the others.
 type Project struct {
-	// ownMethods are the names of methodStandIns that the project gives to functions of its own.
-	ownMethods []string
+	// functions are the names of its own.
+	functions  map[string]bool
 	hasThreads bool
 }
 
@@ -59,10 +58,11 @@ var (
 
 // Learn takes in one of the project's scripts.
 func (p *Project) Learn(script string) {
+	if p.functions == nil {
+		p.functions = map[string]bool{}
+	}
 	for _, found := range definition.FindAllStringSubmatch(script, -1) {
-		if methodStandIns[found[1]] != "" {
-			p.ownMethods = append(p.ownMethods, found[1])
-		}
+		p.functions[found[1]] = true
 	}
 	p.hasThreads = p.hasThreads || strings.Contains(script, "Thread") && newThread.MatchString(script)
 }
@@ -100,7 +100,8 @@ func (p *Project) tameWord(s *source, i int) {
 		s.replace(i, "Playhead"+name)
 	case name == "randomize" && isCalled && !isMember:
 		s.replace(i, "PlayheadChance.reseed_all")
-	case methodStandIns[name] != "" && isCalled && (!slices.Contains(p.ownMethods, name) || s.isSafeToTame(i)):
+	case name == "get_image" && s.at(i+2).text != ")": // it is a Noise's
+	case methodStandIns[name] != "" && isCalled && (!p.functions[name] || s.isSafeToTame(i)):
 		s.passReceiver(i, methodStandIns[name])
 	}
 }

@@ -95,6 +95,7 @@ func (s *source) String() string {
 var (
 	numberPattern   = regexp.MustCompile(`^(?:0[xXbB][\da-fA-F_]+|\d[\d_]*(?:\.[\d_]*)?(?:[eE][+-]?[\d_]+)?)`)
 	nodePathPattern = regexp.MustCompile(`^(?:\$/?%?|%)(?:[\pL_][\pL\pN_]*|"[^"\n]*"|'[^'\n]*')(?:/%?(?:[\pL_][\pL\pN_]*|"[^"\n]*"|'[^'\n]*'))*`)
+	continuation    = regexp.MustCompile(`^.*\n?(?:\s*#.*\n)*`)
 	operatorPattern = regexp.MustCompile(`^(?:->|\*\*=|<<=|>>=|[-+*/%&|^:=!<>]=)`)
 )
 
@@ -111,9 +112,9 @@ func scan(text string) *source {
 		case '#':
 			comment, _, _ := strings.Cut(rest, "\n")
 			i += len(comment)
-		case '\\': // the line goes on
-			skipped, _, _ := strings.Cut(rest, "\n")
-			i, line, lineStart = i+len(skipped)+1, line+1, -1
+		case '\\': // the line goes on, past any comments
+			skipped := continuation.FindString(rest)
+			i, line, lineStart = i+len(skipped), line+strings.Count(skipped, "\n"), -1
 		default:
 			t := token{start: i, line: line, indent: -1}
 			if lineStart >= 0 {

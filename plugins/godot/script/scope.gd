@@ -150,6 +150,8 @@ func _compile(text: String, is_edit: bool) -> Dictionary:
 
 
 func _build(translation: Dictionary, here: Node) -> Dictionary:
+	if translation.has("refusal"):
+		return {"error": translation.refusal, "malformed": true}
 	var journal := PlayheadBridge.current.journal
 	for source: String in translation.scripts:
 		var script := GDScript.new()

@@ -48,6 +48,8 @@ static func check(scope: PlayheadScope, message: Dictionary) -> Dictionary:
 	if outcome.has("error") and not outcome.error.begins_with("there is no node"):
 		return {"refuse": outcome.error}
 	var start: Variant = scope.paused_locals.get(head.get_string())
+	if path[0] == "%" or path[0] == "$" and scope.paused_self:  # What these name depends on where they are asked.
+		start = scope.evaluate(head.get_string()).get("value")
 	if is_instance_valid(start) and start is Node:
 		return {"on_write": PlayheadValues.path_of(start) + path.substr(head.get_end())}
 	if scope.paused_locals.has(head.get_string()):
