@@ -255,6 +255,17 @@ linters:
           deny:
             - pkg: github.com/playhead-dev/playhead
               desc: a built-in plugin uses only what anyone's can
+        web:
+          list-mode: lax
+          files:
+            - "${config-path}/plugins/web/**"
+            - "!$test"
+          allow:
+            - github.com/playhead-dev/playhead/sdk
+            - github.com/playhead-dev/playhead/plugins/web
+          deny:
+            - pkg: github.com/playhead-dev/playhead
+              desc: a built-in plugin uses only what anyone's can
         godot:
           list-mode: lax
           files:

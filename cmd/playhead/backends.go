@@ -11,12 +11,13 @@ import (
 	"github.com/playhead-dev/playhead/plugins/love"
 	"github.com/playhead-dev/playhead/plugins/okinawa"
 	"github.com/playhead-dev/playhead/plugins/pico8"
+	"github.com/playhead-dev/playhead/plugins/web"
 	"github.com/playhead-dev/playhead/sdk"
 )
 
 // builtins are the backends in this binary.
 func builtins() []*sdk.Backend {
-	return []*sdk.Backend{pico8.Backend(), love.Backend(), godot.Backend(), okinawa.Backend()}
+	return []*sdk.Backend{pico8.Backend(), web.Backend(), love.Backend(), godot.Backend(), okinawa.Backend()}
 }
 
 // builtinPlugins run this binary again.

@@ -13,6 +13,7 @@ import (
 	"github.com/playhead-dev/playhead/host"
 	"github.com/playhead-dev/playhead/plugins/godot"
 	"github.com/playhead-dev/playhead/plugins/pico8/official"
+	"github.com/playhead-dev/playhead/plugins/web/chrome"
 )
 
 type doctorCmd struct{}
@@ -39,7 +40,7 @@ type patient struct {
 }
 
 // checks run in this order.
-var checks = []func(context.Context, patient) []finding{checkPlugins, checkPico8, checkGodot, checkBridges, checkApp, checkViewerPort}
+var checks = []func(context.Context, patient) []finding{checkPlugins, checkPico8, checkBrowser, checkGodot, checkBridges, checkApp, checkViewerPort}
 
 func (doctorCmd) Run(ctx context.Context, flags *hostFlags) error {
 	h, err := flags.startHost()
@@ -100,6 +101,26 @@ func checkPico8(_ context.Context, p patient) []finding {
 		use = "it is the default engine"
 	}
 	return []finding{{found, about, fmt.Sprintf("%s ran a frame (format version %s); %s", binary, version, use)}}
+}
+
+func checkBrowser(ctx context.Context, p patient) []finding {
+	const about = "web"
+	if !p.runs(about) {
+		return nil
+	}
+	program, err := chrome.Find()
+	if err != nil && os.Getenv(chrome.Variable) == "" {
+		return []finding{{absent, about, err.Error()}}
+	}
+	var browser *chrome.Browser
+	if err == nil {
+		browser, err = chrome.Start(ctx, program)
+	}
+	if err != nil {
+		return []finding{{fault, about, err.Error()}}
+	}
+	defer browser.Close()
+	return []finding{{found, about, fmt.Sprintf("%s is %s", program, browser.Product)}}
 }
 
 func checkGodot(ctx context.Context, p patient) []finding {

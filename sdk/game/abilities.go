@@ -35,6 +35,9 @@ type Abilities struct {
 	CheckNames func(ctx context.Context, expression string) error
 	// Variables returns the game's own variables as one object, with depth levels of what they contain.
 	Variables func(ctx context.Context, depth int) (json.RawMessage, error)
+	// Glance is Variables for a caller that asks at frame after frame, where that would cost too much. It may
+	// be late to list a new variable, but two runs that are alike, and are asked alike, give the same.
+	Glance func(ctx context.Context, depth int) (json.RawMessage, error)
 	// Edit runs code and keeps its effects. Code that fails is refused.
 	Edit func(ctx context.Context, code string, probe Probe) (Ran, error)
 	// UndoesEdits means that code which fails, or runs inside a frame, leaves no effect. Otherwise the
@@ -85,6 +88,14 @@ func (a *Abilities) Has(features Features) bool {
 		}
 	}
 	return all.Has(features)
+}
+
+// QuickVariables returns Glance if there is one, and otherwise Variables.
+func (a *Abilities) QuickVariables() func(context.Context, int) (json.RawMessage, error) {
+	if a.Glance != nil {
+		return a.Glance
+	}
+	return a.Variables
 }
 
 // Question is expressions to evaluate.

@@ -71,7 +71,7 @@ func (f *File) Is(target error) bool { return f.Missing && target == fs.ErrNotEx
 
 // NewFiles returns the files of a game that has read none yet.
 func (e *Engine) NewFiles(gamePath string) *Files {
-	f := &Files{disk: readRegularFile, byPath: map[string]*File{}}
+	f := &Files{disk: ReadRegularFile, byPath: map[string]*File{}}
 	for _, sample := range e.Samples {
 		if sample.FileName == gamePath {
 			f.sample, f.disk = &sample, sample.readFile
@@ -249,7 +249,8 @@ func (s *Sample) readFile(path string) ([]byte, error) {
 	return s.Data, nil
 }
 
-func readRegularFile(path string) ([]byte, error) {
+// ReadRegularFile is how a game reads, unless its engine has a Disk.
+func ReadRegularFile(path string) ([]byte, error) {
 	info, err := os.Stat(path)
 	if err != nil {
 		return nil, err

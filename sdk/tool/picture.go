@@ -4,7 +4,9 @@ import (
 	"bytes"
 	"image"
 	"image/png"
+	"runtime"
 	"sync"
+	"weak"
 
 	"golang.org/x/image/draw"
 )
@@ -76,7 +78,26 @@ func (b *pngBuffers) Put(buffer *png.EncoderBuffer) { b.pool.Put(buffer) }
 
 // EncodePNG encodes a picture at its full size, for speed rather than size.
 func EncodePNG(picture image.Image) ([]byte, error) {
+	if rgba, ok := picture.(*image.RGBA); ok {
+		if file, isKnown := decoded.Load(weak.Make(rgba)); isKnown {
+			return file.([]byte), nil
+		}
+	}
 	var file bytes.Buffer
 	err := pngEncoder.Encode(&file, picture)
 	return file.Bytes(), err
+}
+
+// decoded has the file of each live picture from [DecodePNG].
+var decoded sync.Map
+
+// DecodePNG returns a picture that costs nothing to put in a result, as its file is kept with it. So
+// neither may be changed.
+func DecodePNG(file []byte) (image.Image, error) {
+	picture, err := png.Decode(bytes.NewReader(file))
+	if rgba, ok := picture.(*image.RGBA); ok {
+		decoded.Store(weak.Make(rgba), file)
+		runtime.AddCleanup(rgba, func(key any) { decoded.Delete(key) }, any(weak.Make(rgba)))
+	}
+	return picture, err
 }

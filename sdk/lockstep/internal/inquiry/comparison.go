@@ -173,7 +173,7 @@ func (c *Comparison) compareVariables(ctx context.Context) ([]game.Difference, e
 		return nil, nil
 	}
 	before, after, err := both(c, func(s *side) (json.RawMessage, error) {
-		return run.Ask(ctx, s.Cursor, func(ctx context.Context) (json.RawMessage, error) { return s.Can.Variables(ctx, comparedDepth) })
+		return run.Ask(ctx, s.Cursor, func(ctx context.Context) (json.RawMessage, error) { return s.Can.QuickVariables()(ctx, comparedDepth) })
 	})
 	if err != nil || string(before) == string(after) {
 		return nil, err

@@ -60,7 +60,7 @@ func (s *senses) survey(ctx context.Context, c *run.Cursor) (err error) {
 		s.variables, err = run.Ask(ctx, c, func(ctx context.Context) ([]game.Variable, error) { return c.Can.Survey(ctx, s.variables[:0]) })
 	} else if c.Can.Variables != nil {
 		var text json.RawMessage
-		text, err = run.Ask(ctx, c, func(ctx context.Context) (json.RawMessage, error) { return c.Can.Variables(ctx, surveyedDepth) })
+		text, err = run.Ask(ctx, c, func(ctx context.Context) (json.RawMessage, error) { return c.Can.QuickVariables()(ctx, surveyedDepth) })
 		s.variables = flatten(s.variables[:0], text)
 	}
 	return err

@@ -1,0 +1,341 @@
+package web
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/playhead-dev/playhead/plugins/web/page"
+	"github.com/playhead-dev/playhead/plugins/web/source"
+	"github.com/playhead-dev/playhead/sdk/game"
+)
+
+const (
+	// graceTime is how long after its batch's end a frame may still take.
+	graceTime = 2500 * time.Millisecond
+	// mostLoads is how often a page may load itself again within one frame. After that it waits for the next.
+	mostLoads = 3
+)
+
+// report is what the page's script says of a slice: some frames with one input, or a load.
+type report struct {
+	// Digests has one for each frame that ended, and Costs their real milliseconds.
+	Digests []uint32
+	Costs   []float64
+	// Values are those of the slice's looks after its last frame, unless names had to be bound first.
+	Values         []pageValue
+	Faults         []struct{ Message, Stack string }
+	RepeatedErrors int
+	// Notes are pairs of a list and a line.
+	Notes [][2]string
+	// Destination is where the page has asked to go, and Carried what it takes along.
+	Destination   string
+	Carried       *page.Carried
+	AreNamesStale bool
+	SpentSites    []int
+}
+
+func (r *runner) Run(ctx context.Context, batch game.Batch) (game.Ran, error) {
+	patient, giveUp := context.WithCancel(context.WithoutCancel(ctx))
+	defer giveUp()
+	defer context.AfterFunc(ctx, func() { time.AfterFunc(graceTime, giveUp) })()
+	r.ctx, r.isLate = patient, ctx.Done()
+	defer func() { r.isLate = nil }()
+	r.site.MayReachOut.Store(batch.IsFirst)
+
+	return r.probed(batch.Probe, func(ran *game.Ran) (err error) {
+		b := &playing{runner: r, batch: &batch, ran: ran, stop: ctx}
+		if r.status.State == game.Break {
+			r.debugger.beginLeg(batch.Probe)
+			if r.proceed(ran); r.status.State != game.Ready {
+				b.batch.Spans = nil
+			}
+		}
+		err = b.playSpans()
+		if len(batch.Watch) > 0 && !batch.WatchesEachFrame {
+			ran.Samples = []game.Sampled{{Frame: ran.Frames, Values: r.evaluate(batch.Watch, 1)}}
+		}
+		return err
+	})
+}
+
+// probed does work under a probe, and adds what that found.
+func (r *runner) probed(probe game.Probe, work func(*game.Ran) error) (ran game.Ran, err error) {
+	first := r.frame
+	r.debugger.isFirstFrame = true
+	r.writes.target = probe.Writes
+	if err = r.checkTarget(probe.Writes); err == nil {
+		r.startProfile(probe)
+		err = work(&ran)
+		ran.Writes = r.foundWrites(first)
+		r.finishProfile(probe, &ran)
+	}
+	if ran.Status = r.status; r.err != nil {
+		return game.Ran{}, r.err
+	}
+	return ran, err
+}
+
+// playing is a batch under way.
+type playing struct {
+	*runner
+	batch *game.Batch
+	ran   *game.Ran
+	stop  context.Context
+	// looks are the batch's conditions, then what it watches in each frame, then the span's pilot.
+	looks []look
+}
+
+// look is an expression that is evaluated after each frame.
+type look struct {
+	ID          int    `json:"id"`
+	Depth       int    `json:"depth"`
+	IsCondition bool   `json:"isCondition"`
+	Was         string `json:"was"`
+
+	*expression `json:"-"`
+	value       game.Value
+}
+
+func (b *playing) playSpans() error {
+	for _, text := range b.batch.Until {
+		b.looks = append(b.looks, look{expression: b.parse(text), IsCondition: true})
+	}
+	for _, text := range b.batch.Watch {
+		if b.batch.WatchesEachFrame {
+			b.looks = append(b.looks, look{expression: b.parse(text), Depth: 1})
+		}
+	}
+	if len(b.batch.Spans) > 0 && b.batch.Spans[0].Pilot != "" {
+		const depth = 3 // an input, its touches, and one of them
+		b.looks = append(b.looks, look{expression: b.parse(b.batch.Spans[0].Pilot), Depth: depth})
+	}
+	if len(b.batch.Spans) > 0 {
+		b.look(nil, true)
+	}
+	total := b.batch.Frames()
+	for _, span := range b.batch.Spans {
+		for end := b.ran.Frames + span.Frames; b.ran.Frames < end; {
+			if b.stop.Err() != nil || b.err != nil || !b.status.CanGoOn() {
+				return nil
+			}
+			if goesOn, err := b.playSlice(span, end-b.ran.Frames, total-b.ran.Frames); !goesOn {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// playSlice runs as many of a span's frames as the page can by itself.
+func (b *playing) playSlice(span game.Span, frames, leftInBatch int) (goesOn bool, err error) {
+	input := span.Input
+	if span.Pilot != "" {
+		if input, err = b.askPilot(); err != nil {
+			return false, &game.Refusal{Err: err}
+		}
+	}
+	moves, err := b.plan(input)
+	if err != nil {
+		return false, &game.Refusal{Err: err}
+	}
+	probe, looks := b.batch.Probe, b.looks
+	if slices.ContainsFunc(looks, func(l look) bool { return !l.isPlain }) {
+		frames, looks = 1, nil
+	}
+	if b.debugger.beginFrame(probe, leftInBatch == 1); moves.isForOneFrame || b.debugger.mayPause() {
+		frames = 1
+	} else if probe.PauseAt != nil {
+		frames = min(frames, leftInBatch-1)
+	}
+	first := b.ran.Frames
+	b.ran.Frames, b.frame, b.moment = first+1, b.frame+1, b.moment+1
+	r, isHeard := b.runner, b.output.IsHeard()
+	got := b.begin(b.ran, func() (got report) {
+		r.limit = frameLimit
+		r.give(moves, isHeard)
+		r.drive("run", &got, params{"frames": frames, "input": moves.virtual, "isHeard": isHeard, "looks": looks})
+		return got
+	})
+	if span.Pilot != "" {
+		b.ran.Inputs = append(b.ran.Inputs, slices.Repeat([]game.Input{input}, b.ran.Frames-first)...)
+	}
+	if b.batch.Progress != nil {
+		b.batch.Progress(b.ran.Frames)
+	}
+	return b.observe(first, got.Values), nil
+}
+
+func (b *playing) askPilot() (input game.Input, err error) {
+	value := b.looks[len(b.looks)-1].value
+	if err = value.Err; err == nil {
+		input, err = game.ParseInput(value.JSON)
+	}
+	if err != nil {
+		return input, err
+	}
+	return game.Controls{Buttons: padButtons, Devices: features}.Settle(input)
+}
+
+// look sets the value of each look: to those that the page gave, if it did.
+func (b *playing) look(given []pageValue, isFirst bool) {
+	if len(given) != len(b.looks) {
+		var all []*expression
+		for _, l := range b.looks {
+			all = append(all, l.expression)
+		}
+		b.prepare(all, isFirst)
+		given = nil
+		for _, l := range b.looks {
+			given = append(given, b.valueOf(l.expression, l.Depth))
+		}
+	}
+	for i, value := range given {
+		l := &b.looks[i]
+		if l.ID, l.Was, l.value = l.id, value.Error, b.explain(l.expression, value); !l.IsCondition && value.JSON != "" {
+			l.Was = value.JSON
+		}
+	}
+}
+
+// observe does what the batch asks for after a slice that began after a frame, and reports whether it goes on.
+func (b *playing) observe(first int, given []pageValue) (goesOn bool) {
+	conditions, ran := len(b.batch.Until), b.ran
+	values := func(from, to int) (values []game.Value) {
+		for _, l := range b.looks[from:to] {
+			values = append(values, l.value)
+		}
+		return values
+	}
+	sample := func(frame int) {
+		if !b.batch.WatchesEachFrame {
+			return
+		}
+		now := values(conditions, conditions+len(b.batch.Watch))
+		if last := len(ran.Samples) - 1; last < 0 || !slices.EqualFunc(now, ran.Samples[last].Values, game.Value.Equal) {
+			ran.Samples = append(ran.Samples, game.Sampled{Frame: frame, Values: now})
+		}
+	}
+	if ran.Frames > first+1 { // until its last frame, they were as before it
+		sample(first + 1)
+	}
+	b.look(given, false)
+	sample(ran.Frames)
+	if ran.Until = nil; !b.status.IsInsideFrame() {
+		ran.Until = values(0, conditions)
+	}
+	return b.status.State == game.Ready && !slices.ContainsFunc(ran.Until, func(v game.Value) bool { return v.IsTrue || v.Err != nil && !b.batch.IsLenient })
+}
+
+// follow loads the pages that a slice leads to, as part of its last frame.
+func (r *runner) follow(got report) report {
+	for loads := 0; got.Destination != "" && loads < mostLoads && r.err == nil; loads++ {
+		r.tell(&got)
+		r.leave(got.Carried)
+		next := r.load(got.Destination)
+		if last := len(got.Digests) - 1; last >= 0 && len(next.Digests) > 0 {
+			got.Digests[last] = got.Digests[last]*31 + next.Digests[0]
+		}
+		next.Digests, next.Costs, next.RepeatedErrors = got.Digests, got.Costs, next.RepeatedErrors+got.RepeatedErrors
+		got = next
+	}
+	return got
+}
+
+// tell passes on what the game has said. Its first new error becomes the status, and any others are logged.
+func (r *runner) tell(got *report) {
+	for _, line := range r.events.takeFailures() {
+		r.output.Log(line)
+	}
+	for _, note := range got.Notes {
+		if note[0] == game.LogList {
+			r.output.Log(note[1])
+		} else {
+			r.output.NoteOnce(note[0], note[1])
+		}
+	}
+	for _, fault := range got.Faults {
+		place, stack := source.Fold(r.scripts().Calls(fault.Stack))
+		if r.status.State == game.Failed {
+			r.output.Log(fmt.Sprintf("error: %s (%s:%d)", fault.Message, place.File, place.Line.Line))
+			continue
+		}
+		r.status.State, r.status.CarriesOn = game.Failed, true
+		r.status.Error = &game.Error{Message: fault.Message, File: place.File, Line: place.Line.Line, Source: place.Source, Stack: stack}
+	}
+	got.Notes, got.Faults = nil, nil
+}
+
+// absorb adds a slice that has ended to what a batch came to. The first of its frames is counted already.
+func (r *runner) absorb(got *report, ran *game.Ran) {
+	if r.isHalted {
+		r.ask("halt", got)
+	}
+	r.tell(got)
+	for i, sum := range got.Digests {
+		if i > 0 {
+			ran.Frames, r.frame, r.moment = ran.Frames+1, r.frame+1, r.moment+1
+		}
+		ran.Digests = append(ran.Digests, game.Digest{Frame: ran.Frames, Sum: sum})
+	}
+	if r.profiler.isSampling {
+		for _, cost := range got.Costs {
+			ran.FrameCosts = append(ran.FrameCosts, cost*float64(r.options.FPS)/1000)
+		}
+	}
+	ran.RepeatedErrors += got.RepeatedErrors
+	r.names.areStale = r.names.areStale || r.names.hasCopies || got.AreNamesStale
+	r.giveUpSites(got.SpentSites)
+	if r.names.areStale {
+		got.Values = nil
+	}
+	if got.Values == nil {
+		r.reviewWrites()
+	}
+}
+
+// edit runs code. Whatever that begins to load has arrived before the next frame.
+func (r *runner) edit(ctx context.Context, code string, probe game.Probe) (game.Ran, error) {
+	r.ctx = ctx
+	e := r.parse(code)
+	r.bind(e.names, true)
+	r.moment++
+	r.site.MayReachOut.Store(r.output.IsHeard()) // an edit that is played again is not heard
+	if r.debugger.paused != nil {
+		value := r.explain(e, r.valueInPause(e, 2, false))
+		if r.isSpoilt = true; value.Err != nil && r.err == nil {
+			return game.Ran{}, &game.Refusal{Err: value.Err}
+		}
+		return game.Ran{Status: r.status, Values: []json.RawMessage{value.JSON}}, r.err
+	}
+	return r.probed(probe, func(ran *game.Ran) error {
+		var result pageValue
+		var got report
+		r.limit = frameLimit
+		r.debugger.beginFrame(game.Probe{}, false)
+		r.arm()
+		r.ask("expectInput", nil, r.devices.virtual, r.output.IsHeard())
+		wasHalted := r.isHalted
+		if r.ask("edit", &result, e.code); r.isHalted && !wasHalted {
+			return game.Refuse("it never ends")
+		}
+		if result.IsMalformed {
+			return &game.Refusal{Err: r.explain(e, result).Err}
+		}
+		r.drive("rest", &got)
+		got = r.follow(got)
+		// An error in an edit's handlers is no frame's, and must not replace the status of the one before.
+		status := r.status
+		r.status.State = game.Failed
+		r.absorb(&got, ran)
+		if r.status = status; result.Error != "" {
+			return &game.Refusal{Err: r.explain(e, result).Err}
+		}
+		if !result.IsNothing {
+			ran.Values = []json.RawMessage{json.RawMessage(result.JSON)}
+		}
+		return nil
+	})
+}
