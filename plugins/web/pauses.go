@@ -294,6 +294,7 @@ func (r *runner) noteCrash(p *pause) {
 	if d.exceptionPauses++; d.exceptionPauses == mostExceptionPauses {
 		r.send("Debugger.setPauseOnExceptions", params{"state": "none"})
 	}
+	r.ask("noteThrow", nil, d.exceptionPauses >= mostExceptionPauses)
 	if r.output.IsHeard() || d.exceptionPauses == 1 {
 		d.crash = r.positionOf(p)
 	}

@@ -69,7 +69,6 @@ func (ts *tabs) start(ctx context.Context, boot game.Boot) (game.Runner, game.Ra
 	r.newDocument()
 	t.Listen(r.hear)
 	s.MayReachOut.Store(boot.IsFirst)
-	r.send("Debugger.setPauseOnExceptions", params{"state": "uncaught"})
 	if boot.IsInspected {
 		r.startCoverage()
 	}
@@ -119,7 +118,8 @@ func (r *runner) load(address string) (loaded report) {
 	r.events.workerScript.Store(&script)
 	adding := r.send("Page.addScriptToEvaluateOnNewDocument", params{"source": script})
 	var added struct{ Identifier, ErrorText string }
-	r.limit = loadLimit
+	r.limit, r.debugger.exceptionPauses = loadLimit, 0
+	r.send("Debugger.setPauseOnExceptions", params{"state": "uncaught"})
 	r.call("Page.navigate", params{"url": address}, &added)
 	if r.await(adding, &added); added.ErrorText != "" {
 		r.fail(fmt.Errorf("%s did not load: %s", address, added.ErrorText))

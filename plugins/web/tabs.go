@@ -14,7 +14,7 @@ import (
 
 const (
 	// mostIdleTabs is how many tabs wait for another game. Cleaning one takes a fraction of making one.
-	mostIdleTabs = 3
+	mostIdleTabs = 8
 	// idleTime is how long the browser outlasts its last game.
 	idleTime = 2 * time.Minute
 	// tabPatience bounds the making or the cleaning of a tab, and the start of the browser.

@@ -75,12 +75,27 @@ function digestData(_, args) {
   for (let i = min(data?.length ?? 0, 16); i-- > 0; ) mix(data[i]);
 }
 
-/** @type {WeakMap<object, any>} */
-const contexts = new WeakMap();
+const realClear = realm.CanvasRenderingContext2D?.prototype.clearRect;
+
+/**
+ * The browser never rasterises what is drawn before a clearRect of a whole canvas. This tells it of a fill that hides as much.
+ * @type {(context: any, args: IArguments) => void}
+ */
+function dropCovered(context, args) {
+  if (!(args[0] <= 0 && args[1] <= 0 && args[2] > 100) || !context.canvas.localName || core.onDraw) return;
+  const { canvas, fillStyle } = context;
+  const isWhole = args[0] + args[2] >= canvas.width && args[1] + args[3] >= canvas.height && !clipped.has(context) && context.getTransform().isIdentity;
+  const isOpaque = fillStyle[0] === "#" && context.globalAlpha === 1 && context.globalCompositeOperation === "source-over" && context.filter === "none";
+  if (isWhole && isOpaque) apply(realClear, context, [0, 0, canvas.width, canvas.height]);
+}
+
+/** @type {WeakSet<object>} the contexts that have ever had a clip */
+const clipped = new WeakSet();
 
 function installCanvas() {
+  digestCalls(realm.CanvasRenderingContext2D?.prototype, "clip", false, (context) => void clipped.add(context));
   for (const Context of [realm.CanvasRenderingContext2D, realm.OffscreenCanvasRenderingContext2D]) {
-    for (const name of [...drawing2D, ...placing2D]) digestCalls(Context?.prototype, name, drawing2D.includes(name));
+    for (const name of [...drawing2D, ...placing2D]) digestCalls(Context?.prototype, name, drawing2D.includes(name), name === "fillRect" ? dropCovered : undefined);
   }
   for (const { prototype } of [WebGLRenderingContext, WebGL2RenderingContext]) {
     for (const name of drawingGL) digestCalls(prototype, name, true, beforeDrawGL);
@@ -105,7 +120,6 @@ function installCanvas() {
       const isGL = /webgl/.test(kind);
       const chosen = { ...options, desynchronized: false, ...(isGL && { preserveDrawingBuffer: true, failIfMajorPerformanceCaveat: false }) };
       const context = apply(real, self, args.length > 0 ? [kind, chosen] : []);
-      if (context) contexts.set(self, context);
       if (context && isGL && !surfaces.has(context)) surfaces.set(context, { keepsBuffer: Boolean(options?.preserveDrawingBuffer), isOffscreen: false, drawnIn: -1 });
       return context;
     });

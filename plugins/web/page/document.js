@@ -105,6 +105,15 @@ function installDocumentEvents() {
     intercept(realm, "readystatechange", () => document.readyState === "complete" && postTask(() => resolve((hasLoaded = true))));
   });
   intercept(realm, "message hashchange popstate storage pageshow", (event) => later(hold(event)));
+  // A stand-in would be taken for the sender, so among frames there is none.
+  if (realm.parent === realm) {
+    const real = realm.postMessage;
+    replace(realm, "postMessage", (self, args) => ((core.hasBrowserTasks = true), apply(real, self ?? realm, args)));
+    core.onFrameAdded = () => (realm.postMessage = real);
+  } else {
+    core.isAlwaysCaughtUp = true;
+    core.onFrameAdded?.();
+  }
   // The page never changes its size or goes out of sight, whatever becomes of its tab.
   intercept(realm, "visibilitychange selectionchange", (event) => event.stopImmediatePropagation());
   if (realm.parent === realm) intercept(realm, "resize", (event) => event.stopImmediatePropagation());
@@ -210,6 +219,7 @@ function installNavigation() {
   if (!realm.navigation) return;
   intercept(realm.navigation, "navigate", (event) => {
     const { url, sameDocument } = event.destination;
+    core.hasBrowserTasks = true;
     if (sameDocument || realm.parent !== realm) return;
     event.preventDefault();
     if (event.downloadRequest === null && new URL(url).origin === location.origin) core.destination = url;

@@ -63,10 +63,47 @@ const resolvedLater = (value) => new Promise((resolve) => later(() => resolve(va
 /** Lets the browser run the microtasks, and the tasks that it has queued. */
 const turn = () => (core.isHalted ? new Promise(nothing) : postTask(nothing));
 
+// Between its own tasks the browser rasterises every canvas, and renders. It also runs the microtasks after
+// each listener of one event, so an event with many listeners lets many of the game's tasks share one of its own.
+const beatsPerEvent = 96;
+const beats = new MessageChannel();
+const postBeats = beats.port2.postMessage.bind(beats.port2);
+let beatsLeft = 0;
+/** @type {((value?: unknown) => void) | null} */
+let onBeat = null;
+
+function installBeats() {
+  for (let i = 0; i < beatsPerEvent; i++) {
+    beats.port1.addEventListener("message", () => {
+      const resolve = onBeat;
+      beatsLeft--;
+      onBeat = null;
+      if (!core.isHalted) resolve?.();
+    });
+  }
+  beats.port1.start();
+  replaceProperty(realm, "event", (_, real) => (real()?.target === beats.port1 ? undefined : real()));
+}
+
+/** Lets the browser run the microtasks. */
+function beat() {
+  if (beatsLeft === 0) (beatsLeft = beatsPerEvent), postBeats(0);
+  return new Promise((resolve) => (onBeat = resolve));
+}
+
+/** Lets the browser run its own tasks too, if it may have any for the game: a posted message, or an unhandled rejection. */
+async function catchUp() {
+  await beat();
+  if (!core.hasBrowserTasks && !core.isAlwaysCaughtUp) return;
+  core.hasBrowserTasks = false;
+  await turn();
+  await turn();
+}
+
 /** Runs the game's code with nothing of ours to catch its errors. @param {Task} task */
 async function perform(task) {
   microtask(task);
-  await turn();
+  await beat();
   core.afterTask?.();
 }
 
@@ -139,10 +176,10 @@ async function runFrame(time) {
 
 async function endFrame() {
   runHooks("afterDraw");
-  await turn(); // for unhandled rejections and posted messages
+  await catchUp();
   if (core.jobs.length > 0) {
     await settle();
-    await turn();
+    await catchUp();
   }
 }
 

@@ -72,6 +72,7 @@ async function preparePicture() {
   if (document.fonts.status === "loading" && hasLoaded) await document.fonts.ready;
 }
 
+installBeats();
 installClocks();
 installTimers();
 installRandom();
@@ -107,6 +108,8 @@ defineProperty(realm, "__playhead", {
     expectInput: (input, isHeard) => (Object.assign(core, { input, isHeard }), { isLocked: lockedElement !== null, isTapCancelled }),
     halt: () => ((core.isHalted = true), report([], [])),
     takeNotes: () => core.notes.splice(0),
+    /** @param {boolean} isLast no more will be told of */
+    noteThrow: (isLast) => void ((core.hasBrowserTasks = true), (core.isAlwaysCaughtUp ||= isLast)),
     hazards: () => [...core.hazards],
     ...expressions,
     ...surveying,

@@ -73,9 +73,13 @@ interface Core {
   unfinished: number;
   rounds: number;
   wake: Task | null;
+  /** The browser may have a task for the game: in this frame, or in any. */
+  hasBrowserTasks: boolean;
+  isAlwaysCaughtUp: boolean;
   /** Told of each new job or timer. */
   onActivity: Task | null;
   afterTask: Task | null;
+  onFrameAdded: Task | null;
   faults: Fault[];
   seenErrors: Set<string>;
   repeatedErrors: number;
