@@ -79,6 +79,7 @@ func (s *Set) fileOf(address string) string {
 	if rest == "" || strings.HasSuffix(rest, "/") {
 		rest += "index.html"
 	}
+	rest = rest[max(strings.LastIndex(rest, "node_modules/"), 0):]
 	plain, _ := url.PathUnescape(rest)
 	return cmp.Or(plain, rest)
 }
