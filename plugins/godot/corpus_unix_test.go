@@ -30,7 +30,7 @@ func corpus(t testing.TB) []string {
 
 func bootOf(path, draw string) game.Boot {
 	engine := Engine()
-	options := &Options{Draw: draw, Width: 480, Height: 270, Offline: true}
+	options := &Options{Draw: draw, Width: 320, Height: 180, Offline: true}
 	return game.Boot{Launch: game.Launch{Path: path, Seed: 1, Options: options}, Files: engine.NewFiles(path), Output: &game.Output{}}
 }
 

@@ -69,7 +69,7 @@ func (r *Runner) exchange(ctx context.Context, do string, args any, data []byte,
 	}
 	line, err := messageLine(do, args)
 	if err == nil {
-		err = r.link.send(ctx, r.patience, line, data)
+		err = r.link.send(ctx, r.patienceFor(do), line, data)
 	}
 	var head envelope
 	if err == nil {
@@ -87,6 +87,14 @@ func (r *Runner) exchange(ctx context.Context, do string, args any, data []byte,
 		return &game.Refusal{Err: problem(head.Refuse, head.IsMalformed)}
 	}
 	return nil
+}
+
+// patienceFor gives a picture as long as a boot, as it may have shaders to compile.
+func (r *Runner) patienceFor(do string) time.Duration {
+	if do == "picture" {
+		return max(r.patience, r.program.BootTime)
+	}
+	return r.patience
 }
 
 func messageLine(do string, args any) ([]byte, error) {

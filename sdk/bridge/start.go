@@ -40,6 +40,7 @@ type Program struct {
 	IgnoresOutput bool
 	// BootTime is how long the engine may take to connect and then to boot, and FrameTime how long it may
 	// be silent after that. On a busy machine both stretch. Default: 60 and 10 seconds.
+	// A BootTime that is set is allowed for a picture too.
 	BootTime, FrameTime time.Duration
 	// Hear, unless it is nil, gets each "tell" that this package does not know, as its whole line. The script
 	// is sent the reply, unless that is nil. An error breaks the runner.

@@ -100,10 +100,10 @@ static func alert(text: String, title := "Alert!") -> void:
 	print("OS.alert: %s: %s" % [title, text])
 
 
-static func shell_open(address: String) -> Error:
+static func shell_open(address: String) -> int:
 	print("OS.shell_open: ", address)
 	return OK
 
 
-static func shell_show_in_file_manager(path: String, _opens_folder := true) -> Error:
+static func shell_show_in_file_manager(path: String, _opens_folder := true) -> int:
 	return shell_open(path)

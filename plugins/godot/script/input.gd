@@ -3,7 +3,7 @@ extends RefCounted
 ## Turns what is held in a frame into the events that a player's devices would send.
 
 const MENU_ACTIONS: Array[StringName] = [&"ui_accept", &"ui_select", &"ui_cancel", &"ui_left", &"ui_right", &"ui_up", &"ui_down"]
-const MODIFIERS: Dictionary[Key, String] = {KEY_SHIFT: "shift_pressed", KEY_CTRL: "ctrl_pressed", KEY_ALT: "alt_pressed", KEY_META: "meta_pressed"}
+const MODIFIERS: Dictionary[int, String] = {KEY_SHIFT: "shift_pressed", KEY_CTRL: "ctrl_pressed", KEY_ALT: "alt_pressed", KEY_META: "meta_pressed"}
 
 var _pointer: PlayheadPointer
 var _last := {}
@@ -112,7 +112,7 @@ func _press(down: Dictionary[String, InputEvent]) -> void:
 			var event := _down[id]
 			_down.erase(id)
 			_events.append(_with_modifiers(_as(event, false)))
-	var modifiers := MODIFIERS.keys().map(func(key: Key) -> String: return "key %d" % key)
+	var modifiers := MODIFIERS.keys().map(func(key: int) -> String: return "key %d" % key)
 	for id: String in modifiers + down.keys():
 		if down.has(id) and not _down.has(id):
 			_events.append(_with_modifiers(_as(down[id], true)))
@@ -124,7 +124,7 @@ func _tilt(axes: Dictionary[Vector2i, float]) -> void:
 		if axes.get(axis, 0.0) != _axes.get(axis, 0.0):
 			var event := InputEventJoypadMotion.new()
 			event.device = axis.x
-			event.axis = axis.y as JoyAxis
+			event.axis = axis.y
 			event.axis_value = axes.get(axis, 0.0)
 			_events.append(event)
 	_axes = axes

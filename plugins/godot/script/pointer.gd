@@ -2,7 +2,7 @@ class_name PlayheadPointer
 extends RefCounted
 ## Makes the events of the mouse and of fingers, and keeps the real ones away from the window.
 
-const BUTTONS: Dictionary[int, MouseButton] = {1: MOUSE_BUTTON_LEFT, 2: MOUSE_BUTTON_RIGHT, 4: MOUSE_BUTTON_MIDDLE}
+const BUTTONS: Dictionary[int, int] = {1: MOUSE_BUTTON_LEFT, 2: MOUSE_BUTTON_RIGHT, 4: MOUSE_BUTTON_MIDDLE}
 const DOUBLE_CLICK_FRAMES := 24
 const DOUBLE_CLICK_PIXELS := 5.0
 
@@ -11,7 +11,7 @@ var _owns_display: bool
 var _has_entered := false
 var _aimed_at := ""
 var _placed := Vector2.INF
-var _down: Array[MouseButton] = []
+var _down: Array[int] = []
 var _last_click := {}
 var _fingers: Array[Vector2] = []
 
@@ -60,7 +60,7 @@ func move(mouse: Dictionary) -> Array:
 	for bit in BUTTONS:
 		if int(mouse.get("buttons", 0)) & bit:
 			wanted.append(BUTTONS[bit])
-	for button: MouseButton in _down + wanted:
+	for button: int in _down + wanted:
 		if wanted.has(button) != _down.has(button):
 			events.append(_click(button, wanted.has(button)))
 	var notches := int(mouse.get("wheel", 0))
@@ -125,7 +125,7 @@ func _motion(by: Vector2) -> InputEventMouseMotion:
 	return event
 
 
-func _click(button: MouseButton, is_pressed: bool) -> InputEventMouseButton:
+func _click(button: int, is_pressed: bool) -> InputEventMouseButton:
 	var event := InputEventMouseButton.new()
 	event.button_index = button
 	event.pressed = is_pressed
@@ -160,7 +160,10 @@ func _find(wanted: String) -> Node:
 	if node == null and not path.contains("/"):
 		node = _root.find_child(path, true, false)
 	var is_placed: bool = node is CanvasItem or node is Node3D and node.get_viewport().get_camera_3d() != null
-	return node if is_placed and node.is_visible_in_tree() else null
+	if is_placed and node.is_visible_in_tree():
+		return node
+	var partly := _labelled().filter(func(control: Control) -> bool: return _label_of(control).containsn(wanted))
+	return partly[0] if partly.size() == 1 else null
 
 
 ## Returns the controls that show some words: buttons first, and then the topmost first.

@@ -1,0 +1,2 @@
+class_name Key
+## Hides Godot's enum, as a game may.

@@ -1,0 +1,2 @@
+class_name MouseButton
+## Hides Godot's enum, as a game may.
