@@ -27,6 +27,7 @@ function answers.check_names(message) return { refuse = names.check(message.expr
 answers.lines, answers.breakpoint = probes.lines, debugger.check
 
 function answers.edit(message)
+  drawing.flush() -- the edit may change what the last frame has yet to draw
   probes.arm(message.probe, false)
   local answer = expressions.edit(message.code)
   probes.report(answer)

@@ -7,7 +7,7 @@
 local shapes, tape, world = use "shapes", use "tape", use "world"
 
 local STATE, DRAW, SHOW, add, kindOf = tape.STATE, tape.DRAW, tape.SHOW, tape.add, shapes.kindOf
-local SCREEN = {}
+local SCREEN, NONE = {}, {}
 
 local drawing = {
   --- Unless it is nil, makes each call that draws: it gets the name, LÖVE's function and the arguments.
@@ -26,7 +26,7 @@ local isDirect, isAskew, stencils = true, false, 0
 local target
 --- By object, the last frame in which a call that was put off used it, and in which one did on a canvas.
 local frame, used, usedOnCanvas = 0, setmetatable({}, { __mode = "k" }), setmetatable({}, { __mode = "k" })
---- The canvases that shaders read, unseen, and the last values sent to each shader.
+--- By shader, the canvases that it has been sent, as a set, and the last values that it has been sent.
 local sampled, uniforms = setmetatable({}, { __mode = "k" }), setmetatable({}, { __mode = "k" })
 local captures, picture = {}, nil
 --- Whether anything has really been drawn since LÖVE's own present, without which its buffers grow for ever.
@@ -137,6 +137,9 @@ local function wrapDraw(name, check)
       drawing.flush()
     end
     need(onto)
+    for canvas in next, next(sampled) and sampled[real.getShader() or NONE] or NONE do
+      need(canvas)
+    end
     record(onto == SCREEN and SHOW or DRAW, act, ...)
     if not isDirect then
       written[onto] = true
@@ -246,9 +249,9 @@ local function wrapSend(send)
     local sent = uniforms[shader] or {}
     local last, kind = sent[name], kindOf((...))
     if not last or kind and kind ~= "Image" and kind ~= "Canvas" and kind ~= "Transform" then beforeAnyChange() end
-    if kind == "Canvas" then
-      sampled[...] = true
-      if owed[...] then settle(false) end
+    for i = 1, kind == "Canvas" and select("#", ...) or 0 do
+      sampled[shader] = sampled[shader] or setmetatable({}, { __mode = "k" })
+      sampled[shader][select(i, ...)] = true
     end
     if last and last.frame ~= frame then table.insert(current.uniforms, last) end
     local call = tape.call(send, shader, name, copiesOf(...))
@@ -314,9 +317,6 @@ function drawing.nextFrame()
     pcall(wipe, canvas, debt) -- it may have been released
   end
   owed = {}
-  for canvas in pairs(written) do
-    if sampled[canvas] then settle(true) end
-  end
   if picture then picture:release() end
   current, previous, owed, written = previous, current, written, {}
   isUnpresented = isUnpresented or isDirect
