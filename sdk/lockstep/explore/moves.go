@@ -124,9 +124,16 @@ type hand struct {
 func newHand(controls Controls, random *rand.Rand) *hand {
 	h := &hand{Rand: random, Controls: controls}
 	var paired uint32
-	for _, names := range [][2]string{{"left", "right"}, {"up", "down"}} {
-		if a, b := slices.Index(h.Buttons, names[0]), slices.Index(h.Buttons, names[1]); a >= 0 && b >= 0 {
-			h.axes, paired = append(h.axes, [2]uint32{1 << a, 1 << b}), paired|1<<a|1<<b
+	// A game on a keyboard heeds the arrows, or w, a, s and d, or both. Pressed apart, they would cancel out.
+	for _, twins := range [][2][2]string{{{"left", "right"}, {"a", "d"}}, {{"up", "down"}, {"w", "s"}}} {
+		var axis [2]uint32
+		for _, names := range twins {
+			if a, b := slices.Index(h.Buttons, names[0]), slices.Index(h.Buttons, names[1]); a >= 0 && b >= 0 {
+				axis = [2]uint32{axis[0] | 1<<a, axis[1] | 1<<b}
+			}
+		}
+		if axis[0] != 0 {
+			h.axes, paired = append(h.axes, axis), paired|axis[0]|axis[1]
 		}
 	}
 	for i := range h.Buttons {
