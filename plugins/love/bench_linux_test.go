@@ -31,17 +31,17 @@ func cpuOf(work func()) time.Duration {
 // BenchmarkAgainstLove gives what a boot, 600 frames and a picture cost, as a share of LÖVE's own drawn run.
 // LOVE_GAMES lists the games' folders as PATH does.
 func BenchmarkAgainstLove(b *testing.B) {
-	const frames = 600
+	const frames, first = 600, 2 // one may be a loading screen
 	needLove(b)
 	games := filepath.SplitList(cmp.Or(os.Getenv("LOVE_GAMES"), "engine/demo"))
 	for b.Loop() {
 		var logWhole, logFrames float64
 		for _, folder := range games {
 			folder, _ = filepath.Abs(folder)
-			own, ownBoot := drawn(b, folder, frames), drawn(b, folder, 1)
-			ours, ourBoot := bridged(b, folder, frames), bridged(b, folder, 1)
+			own, ownBoot := drawn(b, folder, frames), drawn(b, folder, first)
+			ours, ourBoot := bridged(b, folder, frames), bridged(b, folder, first)
 			whole, running := float64(ours)/float64(own), float64(ours-ourBoot)/float64(own-ownBoot)
-			b.Logf("%s: %v against %v, %.2f; without the boot and first frame, %.2f", filepath.Base(folder), ours.Round(time.Millisecond), own.Round(time.Millisecond), whole, running)
+			b.Logf("%s: %v against %v, %.2f; without the boot, %.2f", filepath.Base(folder), ours.Round(time.Millisecond), own.Round(time.Millisecond), whole, running)
 			logWhole, logFrames = logWhole+math.Log(whole), logFrames+math.Log(max(running, 0.01))
 		}
 		b.ReportMetric(math.Exp(logWhole/float64(len(games))), "share")
@@ -62,8 +62,8 @@ func drawn(b *testing.B, folder string, frames int) time.Duration {
 }
 
 func bridged(b *testing.B, folder string, frames int) time.Duration {
-	spans, enter := []game.Span{{Frames: 1}}, game.Span{Input: game.Input{Keys: []string{"enter"}}, Frames: 1}
-	if frames > 1 {
+	spans, enter := []game.Span{{Frames: frames}}, game.Span{Input: game.Input{Keys: []string{"enter"}}, Frames: 1}
+	if frames > 91 {
 		spans = []game.Span{{Frames: 30}, enter, {Frames: 29}, enter, {Frames: 29}, enter, {Frames: frames - 91}}
 	}
 	e := Manifest().Engine()

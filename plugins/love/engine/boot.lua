@@ -107,8 +107,17 @@ local function play()
   end
 end
 
+--- How many more times the game may show a loading screen inside frame 0. One that asks for events is no such thing.
+local loadingScreens = 100
+
+local function onPresent()
+  loadingScreens = loadingScreens - 1
+  if frames.ended == 0 and loadingScreens >= 0 then drawing.nextFrame() else frames.endFrame() end
+end
+
 --- A love.run that never returns begins its loop by asking for events.
 local function onPump()
+  loadingScreens = 0
   local caller = frames.ended == 0 and debug.getinfo(2, "f")
   if caller and caller.func == love.run then frames.endFrame() end
 end
@@ -128,7 +137,7 @@ return function()
     use(part).install()
   end
   use("input").install(onPump, frames.endFrame)
-  drawing.install(frames.endFrame)
+  drawing.install(onPresent)
   use("threads").install()
   expressions.noteStandardGlobals()
 

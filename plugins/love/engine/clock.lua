@@ -72,9 +72,9 @@ function clock.install()
   function _G.os.time(fields) return fields and os.time(fields) or not fields and date() or nil end
   function _G.os.date(format, time) return os.date(format, time or date()) end
   function _G.math.randomseed(given) return math.randomseed(given or seed) end
-  function _G.collectgarbage(option, ...)
+  function _G.collectgarbage(option, argument)
     if option == "count" then return 1024 end
-    return collectgarbage(option, ...)
+    return collectgarbage(option, argument)
   end
   _G.gcinfo = world.constant(1024)
   -- LÖVE seeds only its own: without a call of math.randomseed, a player gets the same numbers each time.

@@ -17,12 +17,20 @@ for _, library in ipairs { "string", "table", "math", "os", "io", "debug", "coro
 end
 globals.socket, globals.ffi, globals.bit, globals.utf8 = require "socket", require "ffi", require "bit", require "utf8"
 
+-- Now and then LuaJIT compiles a function that takes "..." and calls C so that its arguments shift. Only
+-- these files, whose work is in plain loops, are compiled.
+local compiled = {}
+for name in string.gmatch("checksum clock code debugger json names order probes profile rewrite values writes", "%S+") do
+  compiled[name] = true
+end
+
 local folder, loaded = os.getenv("PLAYHEAD_BRIDGE"), {}
 function globals.use(name)
   if not loaded[name] then
     local file = assert(globals.io.open(folder .. "/" .. name .. ".lua", "rb"))
     local chunk = assert(globals.loadstring(file:read("*a"), "=playhead/" .. name))
     file:close()
+    if not compiled[name] then jit.off(chunk, true) end
     loaded[name] = globals.setfenv(chunk, globals)() or true
   end
   return loaded[name]

@@ -1,5 +1,5 @@
 -- The user's own Lua: expressions, edits, and the names that they can see.
-local clock, code, order, tape, values, world = use "clock", use "code", use "order", use "tape", use "values", use "world"
+local clock, code, order, checksum, values, world = use "clock", use "code", use "order", use "checksum", use "values", use "world"
 
 local expressions = {
   ---@type Place? where the game is paused or has failed, whose variables hide all others
@@ -144,10 +144,10 @@ function expressions.variables(depth) return select(2, ask(false, values.showNam
 function expressions.checksum()
   local sum = 0
   for _, value in next, _G do
-    if type(value) ~= "string" then sum = bit.tobit(sum + tape.mix(1, value) - 1) end
+    if type(value) ~= "string" then sum = bit.tobit(sum + checksum.mix(1, value) - 1) end
   end
   for _, getter in pairs(code.locals["main.lua"] or {}) do
-    if type(getter()) ~= "string" then sum = bit.tobit(sum + tape.mix(1, getter()) - 1) end
+    if type(getter()) ~= "string" then sum = bit.tobit(sum + checksum.mix(1, getter()) - 1) end
   end
   return sum
 end

@@ -1,7 +1,7 @@
 -- Runs the frames that a message asks for. The game keeps its own loop: messages are answered from inside
 -- love.graphics.present, or from wherever else it has paused, failed or quit.
 local audio, clock, drawing, expressions, input = use "audio", use "clock", use "drawing", use "expressions", use "input"
-local json, link, probes, stack, tape = use "json", use "link", use "probes", use "stack", use "tape"
+local json, link, probes, stack, checksum = use "json", use "link", use "probes", use "stack", use "checksum"
 local threads, world = use "threads", use "world"
 
 local frames = {
@@ -26,7 +26,7 @@ local job
 
 local function digest()
   local ofLua, ofLove = clock.randomState()
-  return tape.mix(tape.mix(tape.mix(drawing.checksum(), ofLua), ofLove), expressions.checksum())
+  return checksum.mix(checksum.mix(checksum.mix(drawing.checksum(), ofLua), ofLove), expressions.checksum())
 end
 
 ---@param answer table what it starts with

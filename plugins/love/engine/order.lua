@@ -178,8 +178,8 @@ local function orderedPairs(t)
 end
 
 --- tostring, with an object's number in place of its address.
-local function plainText(...)
-  local text, value = tostring(...), ...
+local function plainText(value)
+  local text = tostring(value)
   if ranks[type(value)] or value == nil or type(text) ~= "string" or type(value) == "cdata" then return text end
   local name = string.match(text, "^(%w+): 0?x?%x+$")
   local custom = type(value) == "table" and debug.getmetatable(value)

@@ -1,6 +1,8 @@
 -- A tape is the calls of love.graphics in one frame, kept so that they can be made later, or never.
 --
 -- It is a flat list. Each call takes its kind, its function, its count of arguments, and those.
+local checksum = use "checksum"
+
 local tape = {
   STATE = 1, -- changes how later calls draw
   DRAW = 2, -- on a canvas
@@ -11,7 +13,7 @@ local tape = {
 }
 
 local STATE, SHOW, WIPE, STENCIL, STENCIL_END = tape.STATE, tape.SHOW, tape.WIPE, tape.STENCIL, tape.STENCIL_END
-local select, type, unpack = select, type, unpack
+local select, unpack = select, unpack
 
 ---@class Tape
 ---@field length integer how much of the list is in use
@@ -104,32 +106,13 @@ function tape.play(t, draws, shows)
   t.drawn, t.shown = draws and t.length or t.drawn, shows and t.length or t.shown
 end
 
-local number = ffi.new("union { double real; int32_t words[2]; }")
-local bxor, rol, tobit = bit.bxor, bit.rol, bit.tobit
-
---- Adds a number, a string or a boolean to a checksum.
-function tape.mix(sum, value)
-  local kind = type(value)
-  if kind == "number" then
-    number.real = value == value and value + 0 or 0.1 -- one zero, and one NaN
-    return tobit(bxor(rol(sum, 5), number.words[0]) * 31 + number.words[1])
-  elseif kind == "string" then
-    for i = 1, #value do
-      sum = tobit(sum * 31 + string.byte(value, i))
-    end
-  end
-  return value == true and tobit(sum * 31 + 1) or sum
-end
-
 ---@param t Tape
 function tape.checksum(t)
   local sum, at = 0, 0
   while at < t.length do
     local from = at
     at = at + 3 + t[at + 3]
-    for i = from + 1, t[from + 1] == WIPE and 0 or at do
-      sum = tape.mix(sum, t[i])
-    end
+    if t[from + 1] ~= WIPE then sum = checksum.mixAll(sum, t, from + 1, at) end
   end
   return sum
 end

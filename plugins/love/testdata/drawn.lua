@@ -3,6 +3,8 @@
 local frames, last = 0, tonumber(os.getenv("FRAMES"))
 if love.filesystem.getInfo("theirs.lua") then require "theirs" end
 
+local ffi = require "ffi"
+ffi.cdef "void _exit(int);"
 local timer, window, graphics = require "love.timer", require "love.window", require "love.graphics"
 local setMode, present = window.setMode, graphics.present
 function timer.sleep() end
@@ -19,12 +21,9 @@ end
 
 function graphics.present()
   frames = frames + 1
-  if frames >= last then
-    graphics.captureScreenshot(function() end)
-    love.quit = nil
-    love.event.quit()
-  end
+  if frames == last then graphics.captureScreenshot(function() end) end
   present()
+  if frames == last then ffi.C._exit(0) end -- as a bridged game is ended
   if frames <= 91 and frames % 30 < 2 and frames > 1 then
     love.event.push(frames % 30 == 0 and "keypressed" or "keyreleased", "return", "return")
   end
