@@ -2,10 +2,14 @@ package love
 
 import (
 	"archive/zip"
+	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/playhead-dev/playhead/sdk/game"
 )
 
 func TestInputBecomesEventsAndState(t *testing.T) {
@@ -116,6 +120,8 @@ func TestExpressionsSeeTopLevelLocals(t *testing.T) {
 	p.call("step", args{"keys": "right", "watch": []string{"hero.x", "steps"}}, `"hero.x":14,"steps":15`)
 	p.fail("step", args{"until": "hero.bga"}, "did you mean bag?")
 	p.fail("step", args{"pilot": `"sideways"`}, `no button "sideways"`)
+	p.call("read", args{"globals": []string{"enemy.move()", "steps", "table.insert(hero.bag, 1)", "walk(hero)"}})
+	p.call("read", args{"globals": []string{"#hero.bag", "hero.x"}}, `{"#hero.bag":0,"hero.x":14}`)
 	p.fail("eval", args{"code": "speed = 1 error('no')"})
 	p.call("read", args{"globals": "speed"}, `"speed":10`)
 }
@@ -197,4 +203,57 @@ func TestAReplaysCodeRunsOnlyIfTheUserCouldHaveWrittenIt(t *testing.T) {
 	}
 	text, _ = os.ReadFile(plain)
 	p.call("boot", args{"path": write(plain, strings.Replace(string(text), `"frames": 1`, `"frames": 2`, 1))})
+}
+
+func TestABookmarkTakesAGameBack(t *testing.T) {
+	t.Parallel()
+	needLove(t)
+	e, folder := Manifest().Engine(), testdata("../engine/demo")
+	runner, _, err := e.Start(t.Context(), game.Boot{Launch: game.Launch{Path: folder}, Files: e.NewFiles(folder), Output: &game.Output{}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer runner.Close()
+	can := runner.Abilities()
+	stateAfter := func(keys ...string) string {
+		batch := game.Batch{Digests: true, Watch: []string{"#bats", "love.timer.getTime()", "love.math.random()"}}
+		for _, key := range keys {
+			batch.Spans = append(batch.Spans, game.Span{Input: game.Input{Keys: []string{key}}, Frames: 40})
+		}
+		ran, err := runner.Run(t.Context(), batch)
+		variables, failure := can.Variables(t.Context(), 3)
+		if err := errors.Join(err, failure); err != nil {
+			t.Fatal(err)
+		}
+		return fmt.Sprint(ran.Digests[len(ran.Digests)-1].Sum, ran.Samples[len(ran.Samples)-1].Values, string(variables))
+	}
+	stateAfter("space")
+	if err := can.Mark(t.Context(), 3); err != nil {
+		t.Fatal(err)
+	}
+	want := stateAfter("space", "left", "up")
+	if _, err := can.Edit(t.Context(), "addBat() extra = 1 score = 9 love.math.random()", game.Probe{}); err != nil {
+		t.Fatal(err)
+	}
+	if err := can.Return(t.Context(), 3); err != nil {
+		t.Fatal(err)
+	}
+	if got := stateAfter("space", "left", "up"); got != want {
+		t.Errorf("got  %s\nwant %s", got, want)
+	}
+}
+
+// The count is in an image, which no bookmark takes back, so from one the goal comes too soon.
+func TestASearchIsNotMisledByABookmark(t *testing.T) {
+	p, _ := play(t, `local count, frame = love.image.newImageData(1, 1, "r32f"), 0
+function love.update()
+  frame = frame + 1
+  count:setPixel(0, 0, count:getPixel(0, 0) + 1, 0, 0, 0)
+  impossible = count:getPixel(0, 0) > frame
+  over = frame > 20
+end`)
+	result := p.call("explore", args{"goal": "impossible", "avoid": "over", "cells": "frame", "seconds": 4}, `"found":false`)
+	if strings.Contains(result, "deterministic") {
+		t.Errorf("the game was blamed: %s", result)
+	}
 }

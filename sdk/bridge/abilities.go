@@ -2,6 +2,7 @@ package bridge
 
 import (
 	"context"
+	"encoding/binary"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -34,6 +35,8 @@ var claims = map[string]claim{
 	"painters":    {add: func(r *Runner, can *game.Abilities) { can.Painters = r.painters }},
 	"hazards":     {add: func(r *Runner, can *game.Abilities) { can.Hazards = r.hazards }},
 	"save":        {add: func(r *Runner, can *game.Abilities) { can.Save, can.Restore = r.save, r.restore }},
+	"mark":        {add: func(r *Runner, can *game.Abilities) { can.Mark, can.Return = r.withSlot("mark"), r.withSlot("return") }},
+	"survey":      {add: func(r *Runner, can *game.Abilities) { can.Survey = r.survey }},
 
 	"writes": {features: game.Writes}, "profile": {features: game.Profiles},
 	"cover": {game.Coverage, func(r *Runner, can *game.Abilities) { can.Lines = r.lines }},
@@ -153,6 +156,23 @@ func (r *Runner) restore(ctx context.Context, from game.Snapshot) (game.Status, 
 	s := from.(*snapshot)
 	r.picture.isGood, r.status = false, s.status
 	return s.status, r.exchange(ctx, "restore", members{"bytes": len(s.data)}, s.data, nil)
+}
+
+func (r *Runner) survey(ctx context.Context, into []game.Variable) ([]game.Variable, error) {
+	const size, flag, place = 16, 1, 2
+	err := r.Call(ctx, "survey", nil, nil)
+	for data, word := r.data, binary.LittleEndian.Uint32; err == nil && len(data) >= size; data = data[size:] {
+		kind := word(data[12:])
+		into = append(into, game.Variable{Name: word(data), Item: word(data[4:]), Value: word(data[8:]), IsFlag: kind == flag, IsPlace: kind == place})
+	}
+	return into, err
+}
+
+func (r *Runner) withSlot(do string) func(context.Context, int) error {
+	return func(ctx context.Context, slot int) error {
+		r.picture.isGood = false
+		return r.Call(ctx, do, members{"slot": slot}, nil)
+	}
 }
 
 func (r *Runner) lines(ctx context.Context) (all []game.Line, err error) {

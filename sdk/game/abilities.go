@@ -7,7 +7,7 @@ import (
 )
 
 // Abilities are what one [Runner] can do besides running frames. A function that is nil is one that it
-// lacks. Apart from Edit and Restore, none may change what the game does. When one's ctx ends, it gives
+// lacks. Apart from Edit, Restore and Return, none may change what the game does. When one's ctx ends, it gives
 // up with an error.
 type Abilities struct {
 	// Features has the [Devices] that it takes, and the probes: [Writes], [Profiles], [Breakpoints] and
@@ -54,6 +54,11 @@ type Abilities struct {
 	// snapshot of any runner of the same boot. Without them, the past is had by replaying.
 	Save    func(ctx context.Context, old Snapshot) (Snapshot, error)
 	Restore func(context.Context, Snapshot) (Status, error)
+
+	// Mark and Return spare a search the boots of a game that cannot save. Mark keeps the state inside this
+	// runner, in a numbered slot, and Return goes back to that. Either may refuse. They may be inexact, as
+	// each find is checked on a new runner.
+	Mark, Return func(ctx context.Context, slot int) error
 
 	// NeedsInspection reports whether a probe works only in a runner that was booted with
 	// [Boot.IsInspected], as when the game's source must be rewritten for it. By default none does.

@@ -20,7 +20,7 @@ globals.socket, globals.ffi, globals.bit, globals.utf8 = require "socket", requi
 -- Now and then LuaJIT compiles a function that takes "..." and calls C so that its arguments shift. Only
 -- these files, whose work is in plain loops, are compiled.
 local compiled = {}
-for name in string.gmatch("checksum clock code debugger json names order probes profile rewrite values writes", "%S+") do
+for name in string.gmatch("bookmarks checksum clock code debugger json names order probes profile rewrite survey values writes", "%S+") do
   compiled[name] = true
 end
 

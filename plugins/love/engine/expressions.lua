@@ -119,7 +119,7 @@ end
 local function isState(value) return value ~= nil and type(value) ~= "function" and type(value) ~= "userdata" end
 
 --- The game's globals and top-level locals, less its code and its assets.
-local function variables()
+function expressions.named()
   local named, modules = {}, {}
   for _, module in pairs(package.loaded) do
     if type(module) == "table" then modules[module] = true end
@@ -138,7 +138,7 @@ local function variables()
   return named
 end
 
-function expressions.variables(depth) return select(2, ask(false, values.showNamed, variables(), depth)) end
+function expressions.variables(depth) return select(2, ask(false, values.showNamed, expressions.named(), depth)) end
 
 --- A checksum of the numbers and booleans among the globals and main.lua's locals, in any order.
 function expressions.checksum()

@@ -2,7 +2,7 @@
 -- love.graphics.present, or from wherever else it has paused, failed or quit.
 local audio, clock, drawing, expressions, input = use "audio", use "clock", use "drawing", use "expressions", use "input"
 local json, link, probes, stack, checksum = use "json", use "link", use "probes", use "stack", use "checksum"
-local threads, world = use "threads", use "world"
+local bookmarks, threads, world = use "bookmarks", use "threads", use "world"
 
 local frames = {
   --- Answers any message but run.
@@ -69,7 +69,8 @@ local function beginFrame()
 end
 
 local function sample()
-  local all = expressions.evaluateAll(job.message.watch, 1)
+  local isHurried = job.message.each_frame or job.message.lenient
+  local all = (isHurried and expressions.evaluateAll or bookmarks.evaluate)(job.message.watch, 1)
   local text = json.encode(all)
   if text ~= job.sampled then table.insert(job.answer.samples, { frame = job.answer.frames, values = json.raw(text) }) end
   job.sampled = text

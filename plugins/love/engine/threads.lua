@@ -25,6 +25,10 @@ local function copy(value, depth)
 end
 
 local function resume(thread)
+  if coroutine.status(thread.routine) == "dead" then -- a search has gone back to before its end
+    thread.routine = nil
+    return
+  end
   current, looks = thread, 0
   local isSound, problem = coroutine.resume(thread.routine, unpack(thread.arguments, 1, thread.arguments.n))
   current, looks = nil, 0
@@ -45,6 +49,14 @@ function threads.run()
     if started[i].wakes <= clock.now() then resume(started[i]) end
     if started[i].routine then i = i + 1 else table.remove(started, i) end
   end
+end
+
+--- Whether a coroutine is one of the game's threads.
+function threads.owns(routine)
+  for _, thread in ipairs(started) do
+    if thread.routine == routine then return true end
+  end
+  return false
 end
 
 --- A thread cannot be left from inside a coroutine of its own.

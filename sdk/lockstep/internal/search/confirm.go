@@ -38,7 +38,9 @@ func (e *ending) isFound() bool { return e.outcome == explore.Reached || e.outco
 
 // doubted is for steps that did one thing in the search, and another when played again.
 func (x *expedition) doubted(e *ending, what string) *ending {
-	x.noteDrift(x.from.Now.Frame + e.steps.Frames())
+	if !x.hasReturned.Load() { // or else a bookmark may be to blame
+		x.noteDrift(x.from.Now.Frame + e.steps.Frames())
+	}
 	e.outcome, e.doubt = explore.Going, what+" when played again, so the game is not deterministic"
 	return e
 }

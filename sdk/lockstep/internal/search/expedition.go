@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"image"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/playhead-dev/playhead/sdk/game"
@@ -47,6 +48,10 @@ type expedition struct {
 	// life ends with the expedition, or with the cause when it cannot go on.
 	life  context.Context
 	abort context.CancelCauseFunc
+
+	// isExact rules out bookmarks, and hasReturned says that one has been used.
+	isExact     bool
+	hasReturned atomic.Bool
 
 	mu     sync.Mutex
 	drift  *int

@@ -18,6 +18,8 @@ func (r route) Size() int { return (len(r) + 1) * int(unsafe.Sizeof(explore.Step
 type rewinder struct {
 	// played is the route to where the world's runner stands.
 	played explore.Steps
+	// bookmarks are those of that runner.
+	bookmarks []bookmark
 	// next is nil, or delivers the runner that is being parked, or nil if that failed.
 	next   chan *run.Cursor
 	giveUp context.CancelFunc
@@ -69,9 +71,11 @@ func (r *rewinder) close() {
 
 func (w *world) rewind(ctx context.Context, to route) {
 	r := w.rewinder
+	w.returnToward(ctx, explore.Steps(to))
 	rest, isOnTheWay := explore.Steps(to).After(r.played)
 	if !isOnTheWay || w.cursor == nil {
 		w.release()
+		r.bookmarks = nil
 		if w.cursor, r.played, rest = r.take(ctx, w.expedition), nil, explore.Steps(to); w.cursor == nil {
 			return
 		}
@@ -80,5 +84,7 @@ func (w *world) rewind(ctx context.Context, to route) {
 	if r.next == nil {
 		r.park(w.expedition)
 	}
+	w.bookmark(ctx)
 	w.Redo(ctx, rest)
+	w.bookmark(ctx)
 }

@@ -3,6 +3,7 @@ package search
 import (
 	"cmp"
 	"context"
+	"errors"
 	"image"
 	"time"
 
@@ -39,6 +40,19 @@ type Answer struct {
 // limit, and for [verbs.ReplayChecking] more.
 func Run(ctx context.Context, r *run.Run, a verbs.ExploreArgs, workers int, progress inquiry.Progress) (*Answer, error) {
 	began := time.Now()
+	answer, err := search(ctx, r, a, workers, false, progress)
+	if errors.Is(err, errMisled) {
+		a.Seconds = max(a.Seconds-time.Since(began).Seconds(), 0)
+		return search(ctx, r, a, workers, true, progress)
+	}
+	return answer, err
+}
+
+// errMisled says that what a search found from a bookmark did not hold on a new runner.
+var errMisled = errors.New("a bookmark was inexact")
+
+func search(ctx context.Context, r *run.Run, a verbs.ExploreArgs, workers int, isExact bool, progress inquiry.Progress) (*Answer, error) {
+	began := time.Now()
 	present, err := r.Live(ctx)
 	if err == nil {
 		err = checkAims(ctx, r, present, a.Aims)
@@ -62,7 +76,7 @@ func Run(ctx context.Context, r *run.Run, a verbs.ExploreArgs, workers int, prog
 
 	x, err := newExpedition(ctx, r, present, a.Aims, workers)
 	defer x.close()
-	if err == nil {
+	if x.isExact = isExact; err == nil {
 		err = x.begin(ctx, a.Seed, func() { progress(int(time.Since(began).Milliseconds()), int(a.Duration().Milliseconds())) })
 	}
 	if err != nil {
@@ -77,6 +91,9 @@ func Run(ctx context.Context, r *run.Run, a verbs.ExploreArgs, workers int, prog
 		return nil, cause
 	} else if err != nil {
 		return nil, err
+	}
+	if found.doubt != "" && x.hasReturned.Load() {
+		return nil, errMisled
 	}
 	answer := &Answer{
 		IsFound: found.isFound(), IsChecked: found.isPlayed, Values: found.values, Error: found.failure, Picture: found.picture,

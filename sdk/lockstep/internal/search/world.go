@@ -197,6 +197,7 @@ func numberIn(value game.Value) (float64, bool) {
 
 func (w *world) Save(ctx context.Context, old explore.Snapshot) explore.Snapshot {
 	if w.rewinder != nil {
+		w.bookmark(ctx)
 		return w.rewinder.save()
 	}
 	if w.cursor != nil {
