@@ -3,6 +3,7 @@ package web
 import (
 	"context"
 	"fmt"
+	"image"
 	"time"
 
 	"github.com/playhead-dev/playhead/plugins/web/chrome"
@@ -142,7 +143,7 @@ func (r *runner) leave(next *page.Carried) {
 
 func (r *runner) Abilities() game.Abilities {
 	return game.Abilities{
-		Features: features, Footprint: footprint, HasCostlyPictures: true,
+		Features: features, Footprint: footprint, HasCostlyPictures: true, Size: image.Pt(r.options.Width, r.options.Height),
 		Evaluate: r.evaluateQuestion, CheckNames: r.checkNames, Variables: r.variables, Glance: r.glance, Edit: r.edit, Hazards: r.hazards,
 		NeedsInspection: func(probe game.Probe) bool { return probe.Profile || probe.Cover },
 		CheckBreakpoint: r.checkBreakpoint, Position: r.position, Lines: r.lines,

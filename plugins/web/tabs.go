@@ -176,7 +176,9 @@ func (t *tab) open(ctx context.Context) error {
 	err := t.browser.Call(ctx, "Target.createBrowserContext", nil, &made)
 	if t.contextID = made.BrowserContextID; err == nil {
 		t.browser.Send("Browser.setDownloadBehavior", params{"behavior": "deny", "browserContextId": t.contextID})
-		err = t.browser.Call(ctx, "Target.createTarget", params{"url": "about:blank", "browserContextId": t.contextID}, &made)
+		// Even unseen, a window's tabs and toolbar are drawn, at a cost like that of a game's boot.
+		window := params{"url": "about:blank", "browserContextId": t.contextID, "newWindow": true, "windowState": "fullscreen"}
+		err = t.browser.Call(ctx, "Target.createTarget", window, &made)
 	}
 	if err == nil {
 		err = t.browser.Call(ctx, "Target.attachToTarget", params{"targetId": made.TargetID, "flatten": true}, &made)

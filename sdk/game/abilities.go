@@ -19,6 +19,8 @@ type Abilities struct {
 	Footprint int
 	// HasCostlyPictures leaves "screen" out of a result that has no picture.
 	HasCostlyPictures bool
+	// Size, unless it is zero, is that of the picture, which then need not be taken to find it out.
+	Size image.Point
 	// Screen returns the [Checksum] of the picture, where that costs less than the picture does.
 	Screen func(context.Context) (uint32, error)
 	// Views name the other ways to see the game, such as "map", and View draws one of them.

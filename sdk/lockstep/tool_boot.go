@@ -160,7 +160,9 @@ func (b *Backend) answerBoot(ctx context.Context, call *tool.Call, s *session.Se
 func (b *Backend) introduce(ctx context.Context, c *run.Cursor) tool.Object {
 	about := tool.Obj("backend", b.engine.Name)
 	if c != nil {
-		if shown, err := c.Picture(ctx); err == nil { // the answer deals with an engine that broke
+		if size := c.Can.Size; size.X > 0 {
+			about.Merge(tool.Obj("width", size.X, "height", size.Y))
+		} else if shown, err := c.Picture(ctx); err == nil { // the answer deals with an engine that broke
 			about.Merge(tool.Obj("width", shown.Bounds().Dx(), "height", shown.Bounds().Dy()))
 		}
 		can := []string{}

@@ -1,6 +1,7 @@
 package source
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/json"
 	"slices"
@@ -39,7 +40,8 @@ const base64Digits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz012345
 // parseMap returns nil for what is no source map, and leaves out mappings that point at nothing.
 func parseMap(text []byte) *sourceMap {
 	m := &sourceMap{}
-	if json.Unmarshal(text, m) != nil || m.Mappings == "" {
+	// A mark of byte order, or a line against being run as a script, may come first.
+	if json.Unmarshal(text[max(bytes.IndexByte(text, '{'), 0):], m) != nil || m.Mappings == "" {
 		return nil
 	}
 	var sums [5]int
