@@ -9,14 +9,16 @@ import (
 
 	"github.com/playhead-dev/playhead/plugins/web/source"
 	"github.com/playhead-dev/playhead/sdk/game"
+	"github.com/playhead-dev/playhead/sdk/tool"
 )
 
 const (
 	watchPeriod = 250 * time.Millisecond
 	// These are CPU time, so that a busy machine does not make a slow frame an endless one.
 	frameLimit, loadLimit = 8 * time.Second, 15 * time.Second
-	// lateLimit is frameLimit once the call's time is up, as the choice is then between that and no answer.
-	lateLimit = 3 * time.Second
+	// lateLimit is frameLimit for a frame that has had lateShare of a call's time, which is up. Another try would
+	// get no further, so the choice is between that and no answer.
+	lateLimit, lateShare = 3 * time.Second, tool.WorkTime * 3 / 4
 	// stuckLimit is how long a page may take over one command, whatever it waits for.
 	stuckLimit = 2 * time.Minute
 )
@@ -43,7 +45,9 @@ func (w *watchdog) hasStoppedCode(r *runner) bool {
 	limit := max(time.Duration(float64(r.limit)*r.share), time.Second)
 	select {
 	case <-r.isLate:
-		limit = min(limit, lateLimit)
+		if time.Since(w.began) > lateShare {
+			limit = min(limit, lateLimit)
+		}
 	default:
 	}
 	return r.debugger.paused == nil && cpu-w.cpu > limit && r.stopEndlessCode(limit)

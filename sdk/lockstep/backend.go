@@ -85,6 +85,7 @@ func (b *Backend) InspectRunner(ctx context.Context, call *tool.Call, id string,
 // do runs the body of a handler on its session. Work that fails has changed nothing, so when the engine
 // broke under it, it is done once more on a new runner.
 func (b *Backend) do(ctx context.Context, call *tool.Call, id string, work func(*session.Session) (*tool.Result, error)) (*tool.Result, error) {
+	defer b.pool.Busy()()
 	return b.sessions.Do(ctx, call, id, func(open *openSession) (*tool.Result, error) {
 		s := enter(open)
 		defer leave(s)

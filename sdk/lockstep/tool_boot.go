@@ -110,6 +110,7 @@ func (b *Backend) start(ctx context.Context, call *tool.Call, a verbs.BootArgs) 
 }
 
 func (b *Backend) boot(ctx context.Context, call *tool.Call, a verbs.BootArgs) (*tool.Result, error) {
+	defer b.pool.Busy()()
 	r, more, err := b.start(ctx, call, a)
 	if err != nil {
 		return nil, err

@@ -90,7 +90,12 @@ func (w *WriteSearch) searchStretch(ctx context.Context) (err error) {
 func (w *WriteSearch) begin(ctx context.Context, probe game.Probe) (err error) {
 	r := w.run
 	if w.booting == nil {
-		if w.start = r.Nearest(r.Branch, w.From.At-1, probe); w.start > 0 {
+		w.start = r.Nearest(r.Branch, w.From.At-1, probe)
+		// To watch a pixel is slow, and most are drawn in every frame, so the last few come first.
+		if w.target.Pixel != nil && w.From == r.Now && !r.Saves() {
+			w.start = max(w.start, w.From.At-w.target.Limit)
+		}
+		if w.start > 0 {
 			w.cursor, err = r.Borrow(ctx, r.Branch, w.start, probe)
 			return err
 		}

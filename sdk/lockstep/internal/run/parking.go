@@ -67,13 +67,48 @@ func (r *Run) Leave() {
 	if r.live != nil {
 		onCaughtUp = nil
 	}
-	timer := time.AfterFunc(delay, func() { r.tend(ctx, targets, onCaughtUp) })
+	timer := time.AfterFunc(delay, func() {
+		if catchingUp > 0 || r.pool.awaitQuiet(ctx) {
+			r.tend(ctx, targets, onCaughtUp)
+		}
+	})
 	r.parking.stop = func() {
 		timer.Stop()
 		// With the pool's lock, no errand begins after this.
 		r.pool.mu.Lock()
 		defer r.pool.mu.Unlock()
 		cancel()
+	}
+}
+
+// Busy marks a call as under way. No run begins to park until it has ended, as that would slow it.
+func (p *Pool) Busy() (end func()) {
+	count := func(change int) {
+		p.mu.Lock()
+		defer p.mu.Unlock()
+		p.calls, p.lastCall = p.calls+change, time.Now()
+	}
+	count(1)
+	return func() { count(-1) }
+}
+
+// awaitQuiet waits for thinkingTime without a call, and reports whether that came before the end of ctx.
+func (p *Pool) awaitQuiet(ctx context.Context) bool {
+	for {
+		p.mu.Lock()
+		left := thinkingTime - time.Since(p.lastCall)
+		if p.calls > 0 {
+			left = thinkingTime
+		}
+		p.mu.Unlock()
+		if left <= 0 {
+			return true
+		}
+		select {
+		case <-ctx.Done():
+			return false
+		case <-time.After(left):
+		}
 	}
 }
 

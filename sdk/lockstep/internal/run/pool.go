@@ -27,6 +27,9 @@ type Pool struct {
 	mu sync.Mutex
 	// spares are in the order in which they were last used.
 	spares []*spare
+	// calls counts those under way, on any run, and lastCall is when one last ended.
+	calls    int
+	lastCall time.Time
 }
 
 // NewPool returns an empty pool.
