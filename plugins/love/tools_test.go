@@ -38,6 +38,7 @@ end`)
 		}
 		p.call("read", args{"globals": step.holds}, ":true}")
 	}
+	p.call("step", args{"keys": []string{"!", "é"}}, "textinput !", "no key of a US keyboard types é")
 	p.fail("step", args{"keys": "joy"}, `there is no key "joy"`)
 }
 

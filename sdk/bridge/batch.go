@@ -132,7 +132,7 @@ func (r *Runner) legMessage(ctx context.Context, batch *game.Batch, from, frames
 		probe.PauseAt = nil
 	}
 	m = runMessage{IsFirst: batch.IsFirst, Probe: probeOf(probe)}
-	if m.Spans, err = spansOf(batch.Spans, from, frames); err != nil {
+	if m.Spans, err = r.spansOf(batch.Spans, from, frames); err != nil {
 		return m, err
 	}
 	_, isDigestDue := slices.BinarySearch(batch.DigestAt, from+frames)
@@ -162,36 +162,20 @@ func (r *Runner) legMessage(ctx context.Context, batch *game.Batch, from, frames
 }
 
 // spansOf returns some frames of a batch, as a script takes them.
-func spansOf(all []game.Span, skipped, frames int) ([]span, error) {
+func (r *Runner) spansOf(all []game.Span, skipped, frames int) ([]span, error) {
 	spans := []span{}
 	for _, s := range all {
 		count := min(s.Frames-skipped, frames)
 		if skipped = max(skipped-s.Frames, 0); count <= 0 {
 			continue
 		}
-		input, err := withKeyCodes(s.Input)
+		input, err := r.withKeyCodes(s.Input)
 		if err != nil {
 			return nil, err
 		}
 		spans, frames = append(spans, span{count, input}), frames-count
 	}
 	return spans, nil
-}
-
-// withKeyCodes gives each key one name, so that a script needs one table.
-func withKeyCodes(input game.Input) (game.Input, error) {
-	names := input.Keys
-	input.Keys = nil
-	for _, name := range names {
-		code, ok := game.KeyCode(name)
-		if !ok {
-			return input, game.Refuse("there is no key %.40q; give a name such as left, a, space or enter, or a code such as KeyA", name)
-		}
-		if !slices.Contains(input.Keys, code) {
-			input.Keys = append(input.Keys, code)
-		}
-	}
-	return input, nil
 }
 
 // observe does after a leg what the script has not.

@@ -37,7 +37,7 @@ func (r *Runner) take(frame int, v game.Value) (game.Input, error) {
 	}
 	sent := input
 	if err == nil {
-		sent, err = withKeyCodes(input)
+		sent, err = r.withKeyCodes(input)
 	}
 	if err != nil {
 		r.flight.refusal = &game.Refusal{Err: err}
