@@ -30,8 +30,8 @@ end`)
 		{args{"mouse": args{"x": 5, "y": 7, "buttons": 2, "wheel": -1}}, `love.mouse.isDown(2) and love.mouse.getY() == 7`, "mousemoved 5 7 5 7 false|mousepressed 5 7 2 false 1|wheelmoved 0 -1"},
 		{args{}, `love.mouse.getX() == 5 and love.joystick.getJoystickCount() == 0`, "mousereleased 5 7 2 false 1"},
 		{args{"touches": []args{{"x": 5, "y": 7}}}, `love.touch.getPosition(love.touch.getTouches()[1]) == 5`, "mousepressed 5 7 1 true 2|touchpressed 5 7 0 0 1"},
-		{args{"buttons": "pad_a", "axes": []float64{0, -1}}, `love.joystick.getJoysticks()[1]:isGamepadDown("a")`,
-			"mousereleased 5 7 1 true 2|touchreleased 5 7 0 0 0|joystickadded|gamepadpressed a|gamepadaxis lefty -1"},
+		{args{"buttons": []string{"pad_a", "pad_left"}, "axes": []float64{0, -1}}, `love.joystick.getJoysticks()[1]:isGamepadDown("a")`,
+			"mousereleased 5 7 1 true 2|touchreleased 5 7 0 0 0|joystickadded|gamepadpressed a|gamepadpressed dpleft|gamepadaxis lefty -1"},
 	} {
 		if got := strings.Join(p.status("step", step.input).Log, "|"); got != step.want {
 			t.Errorf("%v gave %s", step.input, got)

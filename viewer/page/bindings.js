@@ -21,6 +21,10 @@ const byName = new Map([
   ["select", { label: "Backspace", code: "Backspace", gamepad: [8] }],
 ]);
 
+// A gamepad's own buttons, in the standard layout's order. They take no key, as such a game has the keyboard too.
+"a b x y lb rb lt rt back start ls rs up down left right".split(" ")
+  .forEach((name, i) => byName.set(`pad_${name}`, { label: "", code: "none", gamepad: [i] }));
+
 /** The other buttons take these in turn. */
 const spareLetters = "ZXCVASDFQWERTYUIOPGHJKLBNM";
 const spareGamepadButtons = 8;

@@ -10,8 +10,13 @@ local BUTTONS = {
 }
 local RAW_BUTTONS = 11 -- the rest are its hat
 local AXES = { "leftx", "lefty", "rightx", "righty", "triggerleft", "triggerright" }
-for i, name in ipairs(BUTTONS) do
-  gamepad.buttons[i] = "pad_" .. name
+--- LÖVE's names for Playhead's, where they differ.
+local names = {
+  lb = "leftshoulder", rb = "rightshoulder", lt = "triggerleft", rt = "triggerright", ls = "leftstick", rs = "rightstick",
+  up = "dpup", down = "dpdown", left = "dpleft", right = "dpright",
+}
+for name in string.gmatch("a b x y lb rb lt rt back start ls rs up down left right", "%S+") do
+  table.insert(gamepad.buttons, "pad_" .. name)
 end
 
 local held, axes, isPlugged = {}, { 0, 0, 0, 0, 0, 0 }, false
@@ -60,7 +65,8 @@ function gamepad.apply(buttons, sticks, push)
   local were, wasHat = held, hat()
   held = {}
   for _, name in ipairs(buttons) do
-    held[string.sub(name, #"pad_" + 1)] = true
+    name = string.sub(name, #"pad_" + 1)
+    held[names[name] or name] = true
   end
   for i, name in ipairs(BUTTONS) do
     if held[name] ~= were[name] then
@@ -71,8 +77,9 @@ function gamepad.apply(buttons, sticks, push)
   end
   if hat() ~= wasHat then push("joystickhat", joystick, 1, hat()) end
   for i, name in ipairs(AXES) do
-    if axes[i] ~= (sticks[i] or 0) then
-      axes[i] = sticks[i] or 0
+    local value = held[name] and 1 or sticks[i] or 0
+    if axes[i] ~= value then
+      axes[i] = value
       push("joystickaxis", joystick, i, axes[i])
       push("gamepadaxis", joystick, name, axes[i])
     end
