@@ -145,7 +145,7 @@ const expressions = {
   /** @type {(name: string, ...scopes: object[]) => number} */
   scopeWith: (name, ...scopes) => scopes.findIndex((scope) => hasOwn(scope, name)),
 
-  /** Returns the variables of each of a paused function's scopes. @type {(...scopes: object[]) => Record<string, string>[]} */
+  /** Returns the variables of each of a paused function's scopes. @type {(...scopes: any[]) => Record<string, string>[]} */
   describeScopes: (...scopes) => scopes.map((scope) => Object.fromEntries(keysOf(scope).map((name) => [name, describe(attempt(() => scope[name]), 1)]))),
 
   /** Runs code and keeps its effects. @param {string} code */

@@ -51,7 +51,7 @@ await new Promise((done) => server.listen(0, "127.0.0.1", done));
 const ours = await connect(playhead, ["--no-viewer"]);
 const mcp = await connect("node", [`${peers}/node_modules/@playwright/mcp/cli.js`, "--headless", "--isolated", "--no-sandbox", "--executable-path", chrome, "--viewport-size", "640x480"]);
 const browser = await createRequire(`${peers}/`)("playwright-core").chromium.launch({ executablePath: chrome });
-const rest = () => new Promise((done) => setTimeout(done, 200));
+const rest = () => new Promise((done) => setTimeout(done, 700));
 const rows = [];
 for (const [i, game] of games.entries()) {
   const url = `http://127.0.0.1:${server.address().port}/${i}/index.html`;
@@ -67,11 +67,11 @@ for (const [i, game] of games.entries()) {
     await ours.call("game_shutdown");
 
     const leave = () => mcp.call("browser_navigate", { url: "about:blank" });
-    row.navigate = await time(3, () => mcp.call("browser_navigate", { url }), leave);
+    row.navigate = await time(3, () => mcp.call("browser_navigate", { url }), () => leave().then(rest));
     row.press = await time(5, () => mcp.call("browser_press_key", { key: "ArrowRight" }).then(() => mcp.call("browser_take_screenshot", { type: "png" })));
     await leave();
 
-    row.goto = await time(3, () => page.goto(url), () => page.goto("about:blank"));
+    row.goto = await time(3, () => page.goto(url), () => page.goto("about:blank").then(rest));
     await page.clock.install({ time: 0 });
     await page.clock.pauseAt(1000);
     await page.goto(url);
