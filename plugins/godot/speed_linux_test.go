@@ -23,7 +23,11 @@ func BenchmarkAgainstGodot(b *testing.B) {
 	for _, path := range games {
 		drawn, headless, alone := bootOf(path, drawAuto), bootOf(path, drawNone), aloneOn(b, path)
 		bridged(b, drawn, 0) // so that the caches are warm
-		ours, theirs := bridged(b, drawn, frames), alone(drawAuto, frames)
+		// Where Godot would draw for over half a minute, a tenth of the frames stand for all.
+		ours, theirs := bridged(b, drawn, frames), alone(drawAuto, frames/10)
+		if theirs.frames *= 10; theirs.frames < 30 {
+			theirs = alone(drawAuto, frames)
+		}
 		// A small game's headless frames are too quick to count, so it runs more of them.
 		many := int(frames * max(1, leastSeconds/max(alone(drawNone, frames).frames, 0.005)))
 		for name, costs := range map[string][2]float64{

@@ -28,6 +28,7 @@ var has_quit := false
 
 var _boot: Dictionary
 var _sounds := PlayheadSounds.new()
+var _has_sounds := false
 var _is_paused := false
 ## The last frame that was left to end by itself, as a headless one can. The timer tells how far it has got.
 var _left_alone := -1
@@ -103,6 +104,7 @@ func report_crash() -> void:
 func _on_node_added(node: Node) -> void:
 	if node is AudioStreamPlayer or node is AudioStreamPlayer2D or node is AudioStreamPlayer3D:
 		_sounds.add(node)
+		_has_sounds = true
 	elif renderer.draws:
 		renderer.add(node)
 	if probe:
@@ -110,7 +112,7 @@ func _on_node_added(node: Node) -> void:
 
 
 func _on_process() -> void:
-	if not PlayheadSounds.playing.is_empty():
+	if _has_sounds:
 		_sounds.advance()
 	if not PlayheadThread.running.is_empty():
 		PlayheadThread.give_turns()

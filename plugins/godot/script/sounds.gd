@@ -8,8 +8,12 @@ const PLAYBACKS_PER_SWEEP := 400
 const KEPT := &"_playhead_sound"
 
 ## Has what each player is playing, or null.
-static var playing: Dictionary[Node, PlayheadSound] = {}
+static var _playing: Dictionary[Node, PlayheadSound] = {}
 
+## Every player is asked in every frame, which is several times quicker when its class is known.
+var _plain: Array[AudioStreamPlayer] = []
+var _flat: Array[AudioStreamPlayer2D] = []
+var _deep: Array[AudioStreamPlayer3D] = []
 var _unswept := 0
 
 
@@ -29,7 +33,7 @@ func _init() -> void:
 ## Is called in place of get_playback_position.
 static func position_of(player: Variant) -> float:
 	var start: float = player.get_playback_position()
-	var sound: PlayheadSound = playing.get(player) if player is Node else null
+	var sound: PlayheadSound = _playing.get(player) if player is Node else null
 	if sound == null or sound.is_mixed or not player.has_stream_playback() or sound.playback != player.get_stream_playback():
 		return start
 	var length: float = player.stream.get_length()
@@ -45,30 +49,44 @@ static func _loops(player: Node) -> bool:
 
 
 func add(player: Node) -> void:
-	playing[player] = player.get_meta(KEPT) if player.has_meta(KEPT) else null
+	_playing[player] = player.get_meta(KEPT) if player.has_meta(KEPT) else null
+	_list_of(player).append(player)
 	player.tree_exiting.connect(_remove.bind(player), CONNECT_ONE_SHOT)
 
 
 func advance() -> void:
-	var busy: Array[Node] = []
-	for player: Variant in playing:
+	var busy := []
+	for player in _plain:
+		if player.has_stream_playback():
+			busy.append(player)
+	for player in _flat:
+		if player.has_stream_playback():
+			busy.append(player)
+	for player in _deep:
 		if player.has_stream_playback():
 			busy.append(player)
 	for player: Variant in busy:
-		if is_instance_valid(player) and playing.has(player) and player.has_stream_playback():
+		if is_instance_valid(player) and _playing.has(player) and player.has_stream_playback():
 			_advance(player)
 	if _unswept >= PLAYBACKS_PER_SWEEP:
 		_sweep(busy)
 
 
+func _list_of(player: Node) -> Array:
+	if player is AudioStreamPlayer:
+		return _plain
+	return _flat as Array if player is AudioStreamPlayer2D else _deep as Array
+
+
 func _remove(player: Node) -> void:
-	if playing[player] and player.has_stream_playback() and not player.is_queued_for_deletion():
-		player.set_meta(KEPT, playing[player])
-	playing.erase(player)
+	_list_of(player).erase(player)
+	if _playing[player] and player.has_stream_playback() and not player.is_queued_for_deletion():
+		player.set_meta(KEPT, _playing[player])
+	_playing.erase(player)
 
 
 func _advance(player: Node) -> void:
-	var sound := playing[player]
+	var sound := _playing[player]
 	if sound == null or sound.playback != player.get_stream_playback():
 		sound = _begin(player)
 	if player.stream_paused or not player.can_process():
@@ -85,7 +103,7 @@ func _begin(player: Node) -> PlayheadSound:
 	var sound := PlayheadSound.new()
 	sound.playback = player.get_stream_playback()
 	sound.is_mixed = not (stream is AudioStreamWAV or stream.is_class("AudioStreamOggVorbis") or stream.is_class("AudioStreamMP3"))
-	playing[player] = sound
+	_playing[player] = sound
 	_unswept += 1
 	var is_file := stream.resource_path.begins_with("res://") and not stream.resource_path.contains("::")
 	PlayheadBridge.current.journal.note("sounds", stream.resource_path.trim_prefix("res://") if is_file else PlayheadValues.path_of(player))
@@ -102,9 +120,9 @@ func _has_ended(player: Node, sound: PlayheadSound) -> bool:
 
 
 ## Lets the mixer run once, at a speed at which no plain sound moves.
-func _sweep(busy: Array[Node]) -> void:
+func _sweep(busy: Array) -> void:
 	for player: Variant in busy:
-		if is_instance_valid(player) and playing.get(player) and playing[player].is_mixed:
+		if is_instance_valid(player) and _playing.get(player) and _playing[player].is_mixed:
 			return
 	_unswept = 0
 	var speed := AudioServer.playback_speed_scale

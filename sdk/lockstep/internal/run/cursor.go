@@ -12,8 +12,9 @@ import (
 	"github.com/playhead-dev/playhead/sdk/tool"
 )
 
-// graceTime is how long after its call's end a question may still take. It is within what the host allows.
-const graceTime = 3 * time.Second
+// graceTime is how long after its call's end a question may still take, which is within what the host allows.
+// One that is asked later than that has leastGrace.
+const graceTime, leastGrace = 3 * time.Second, 200 * time.Millisecond
 
 // Cursor is a runner, and where on a timeline it stands.
 type Cursor struct {
@@ -97,8 +98,9 @@ func Grace(ctx context.Context) (context.Context, context.CancelFunc) {
 	if !ok || time.Until(deadline) > tool.WorkTime {
 		deadline = time.Now().Add(tool.WorkTime)
 	}
-	if deadline.Before(time.Now()) {
-		deadline = time.Now()
+	// Questions that follow each other share one grace, as the host waits little longer than that.
+	if earliest := time.Now().Add(leastGrace - graceTime); deadline.Before(earliest) {
+		deadline = earliest
 	}
 	return context.WithDeadline(context.WithoutCancel(ctx), deadline.Add(graceTime))
 }
