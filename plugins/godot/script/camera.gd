@@ -96,21 +96,10 @@ func _unnoticed(draw: Callable) -> void:
 
 func _paint(viewports: Array) -> void:
 	renderer.set_drawn(viewports, true)
-	if renderer.draws_all:
-		RenderingServer.force_draw(false, 0.0)
-		return
-	for viewport: Viewport in viewports:
-		_forget_lighting(viewport)
-	for reflection: ReflectionProbe in renderer.reflections:
-		reflection.update_mode = ReflectionProbe.UPDATE_ALWAYS
+	if not renderer.draws_all:
+		for viewport: Viewport in viewports:
+			_forget_lighting(viewport)
 	RenderingServer.force_draw(false, 0.0)
-	if renderer.reflections.is_empty():
-		return
-	# A reflection is made in the drawing after the one that sees its probe. That must not be the next frame's,
-	# where the probe would see the notifiers.
-	RenderingServer.force_draw(false, 0.0)
-	if not renderer.notifiers_3d.is_empty():
-		_finish_drawing(viewports)
 
 
 ## Does the work that the last drawing left for the next.

@@ -19,7 +19,6 @@ var notifiers_3d: Dictionary[Node, bool] = {}
 ## Has whether each was shown in the last frame.
 var emitters: Dictionary[Node, bool] = {}
 var subviewports: Dictionary[Node, bool] = {}
-var reflections: Dictionary[Node, bool] = {}
 var occluders: Dictionary[Node, bool] = {}
 ## Whether what a SubViewport holds may outlast a frame, so that each must really be drawn.
 var keeps_viewports: bool
@@ -48,6 +47,9 @@ func size_headless_window(size: Vector2i) -> void:
 
 
 func add(node: Node) -> void:
+	if node is ReflectionProbe and not draws_all:
+		# Godot fills one over many painted frames, and to fill it for each picture costs dozens of paintings.
+		RenderingServer.instance_set_layer_mask(node.get_instance(), 0)
 	var group: Dictionary[Node, bool]
 	if node is VisibleOnScreenNotifier2D:
 		group = notifiers_2d
@@ -57,8 +59,6 @@ func add(node: Node) -> void:
 		group = emitters
 	elif node is SubViewport:
 		group = subviewports
-	elif node is ReflectionProbe:
-		group = reflections
 	elif node is LightOccluder2D:
 		group = occluders
 	else:
