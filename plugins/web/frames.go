@@ -80,9 +80,10 @@ func (r *runner) probed(probe game.Probe, work func(*game.Ran) error) (ran game.
 // playing is a batch under way.
 type playing struct {
 	*runner
-	batch *game.Batch
-	ran   *game.Ran
-	stop  context.Context
+	batch        *game.Batch
+	ran          *game.Ran
+	stop         context.Context
+	slowestSlice time.Duration
 	// looks are the batch's conditions, then what it watches in each frame, then the span's pilot.
 	looks []look
 }
@@ -117,12 +118,18 @@ func (b *playing) playSpans() error {
 	total := b.batch.Frames()
 	for _, span := range b.batch.Spans {
 		for end := b.ran.Frames + span.Frames; b.ran.Frames < end; {
+			// A slice that would outlast the call would cost the runner.
+			if deadline, ok := b.stop.Deadline(); ok && b.ran.Frames > 0 && time.Until(deadline)+graceTime/4 < b.slowestSlice {
+				<-b.stop.Done()
+			}
 			if b.stop.Err() != nil || b.err != nil || !b.status.CanGoOn() {
 				return nil
 			}
+			began := time.Now()
 			if goesOn, err := b.playSlice(span, end-b.ran.Frames, total-b.ran.Frames); !goesOn {
 				return err
 			}
+			b.slowestSlice = max(b.slowestSlice, time.Since(began))
 		}
 	}
 	return nil

@@ -125,9 +125,12 @@ function installCanvas() {
     });
   }
   // WebGL draws in another process. Left to fall behind, it would make the next picture take for ever.
+  let isSlow = false;
   eachFrame("afterDraw", () => {
-    if (core.frame % 4 !== 0) return;
+    if (busyContexts.size === 0 || (core.frame % 4 !== 0 && !isSlow)) return;
+    const began = realNow();
     for (const gl of busyContexts) gl.isContextLost() || (surfaces.get(gl)?.isOffscreen ? gl.isTexture(gl.getParameter(gl.TEXTURE_BINDING_2D)) : readGL(gl, 0, 0));
     busyContexts.clear();
+    isSlow = realNow() - began > 20;
   });
 }
