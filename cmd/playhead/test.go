@@ -29,7 +29,7 @@ const (
 
 type testCmd struct {
 	Paths    []string `arg:"" name:"path" help:"Replay files, or folders to look through for them."`
-	Update   bool     `help:"Write new pictures and hashes into each replay, unless its game fails. An expected value stays."`
+	Update   bool     `help:"Write new pictures, hashes and ways into each replay, unless its game fails. An expected value stays."`
 	Accept   bool     `help:"With --update, change expected values too, and print each."`
 	JUnit    string   `name:"junit" placeholder:"FILE" help:"Write the results as JUnit XML."`
 	Shard    string   `placeholder:"I/N" help:"Run only the Ith of N shares of the replays, counting from 1."`

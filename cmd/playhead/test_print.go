@@ -48,6 +48,8 @@ func (o *outcome) word() string {
 		return "FAIL"
 	case o.Updated:
 		return "updated"
+	case len(o.Rerouted) > 0:
+		return "rerouted"
 	default:
 		return "ok"
 	}
@@ -58,6 +60,13 @@ func (o *outcome) details() string {
 	var text strings.Builder
 	if o.problem != nil {
 		fmt.Fprintln(&text, o.problem)
+	}
+	for _, r := range o.Rerouted {
+		how := "a small change"
+		if r.FramesTried > 0 {
+			how = fmt.Sprintf("a search of %d frames", r.FramesTried)
+		}
+		fmt.Fprintf(&text, "%s:%d: %s: %s; after %s it holds at frame %d\n", o.path, r.Line, r.Goal, r.Why, how, r.Frame)
 	}
 	for _, d := range o.Differences {
 		fmt.Fprintf(&text, "%s:%d: frame %d: %s: want %s, got %s\n", o.path, d.Line, d.Frame, d.What, d.Want, d.Got)
@@ -95,7 +104,7 @@ func printable(text string) string {
 	}, text)
 }
 
-type tally struct{ passed, updated, failed, notRun int }
+type tally struct{ passed, rerouted, updated, failed, notRun int }
 
 func tallyOf(outcomes []outcome) (t tally) {
 	for _, o := range outcomes {
@@ -106,6 +115,8 @@ func tallyOf(outcomes []outcome) (t tally) {
 			t.failed++
 		case o.Updated:
 			t.updated++
+		case len(o.Rerouted) > 0:
+			t.rerouted++
 		default:
 			t.passed++
 		}
@@ -118,7 +129,7 @@ func (t tally) String() string {
 	for _, part := range []struct {
 		count int
 		words string
-	}{{t.updated, "updated"}, {t.failed, "failed"}, {t.notRun, "could not run"}} {
+	}{{t.rerouted, "rerouted"}, {t.updated, "updated"}, {t.failed, "failed"}, {t.notRun, "could not run"}} {
 		if part.count > 0 {
 			text += fmt.Sprintf(", %d %s", part.count, part.words)
 		}

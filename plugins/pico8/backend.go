@@ -7,12 +7,13 @@ import (
 	"github.com/playhead-dev/playhead/plugins/pico8/console"
 	"github.com/playhead-dev/playhead/plugins/pico8/demo"
 	"github.com/playhead-dev/playhead/sdk"
+	"github.com/playhead-dev/playhead/sdk/game"
 	"github.com/playhead-dev/playhead/sdk/lockstep"
 	"github.com/playhead-dev/playhead/sdk/tool"
 )
 
 const instructions = `PICO-8: expressions are Lua, and see globals and file-level locals; objects.1.x works too. ` +
-	`Give explore the player's tile as cells. Options: engine (builtin or official), and btnp_repeat.`
+	`Options: engine (builtin or official), and btnp_repeat.`
 
 // options are the boot arguments that are PICO-8's own.
 type options struct {
@@ -36,7 +37,7 @@ func Engine() lockstep.Engine {
 		// From the pause menu a search would only restart the cart.
 		Buttons: console.ButtonNames, PlayButtons: slices.DeleteFunc(slices.Clone(console.ButtonNames), func(name string) bool { return name == "pause" }),
 		Options: options{},
-		Features: lockstep.Expressions | lockstep.Edits | lockstep.RAM |
+		Features: lockstep.Expressions | lockstep.Edits | lockstep.RAM | game.Views |
 			lockstep.Writes | lockstep.Profiles | lockstep.Breakpoints |
 			lockstep.SecondPlayer | lockstep.Mouse | lockstep.Keyboard | lockstep.Typing,
 		MemorySize:  console.MemorySize,

@@ -18,6 +18,7 @@ type builtin struct {
 	screen  *image.Paletted
 	details details
 	survey  lua.Survey
+	facts   []lua.Fact
 	names   *names.Checker
 }
 

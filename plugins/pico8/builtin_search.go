@@ -3,6 +3,7 @@ package pico8
 import (
 	"encoding/binary"
 	"hash/crc32"
+	"slices"
 
 	"github.com/playhead-dev/playhead/plugins/pico8/lua"
 	"github.com/playhead-dev/playhead/plugins/pico8/lua/fixed"
@@ -21,9 +22,9 @@ const tileShift = 3
 
 // Variables drops the fractions of numbers, apart from eighths of the small ones, such as speeds.
 func (g *builtin) Variables(into []lockstep.Variable) []lockstep.Variable {
-	facts := g.Facts(&g.survey)
-	for i := range facts {
-		f := &facts[i]
+	g.facts = g.Facts(&g.survey)
+	for i := range g.facts {
+		f := &g.facts[i]
 		v := lockstep.Variable{Name: f.Name, Item: f.Item, Value: f.Hash()}
 		switch n := f.Value.Num(); {
 		case !f.Value.IsNumber():
@@ -39,11 +40,20 @@ func (g *builtin) Variables(into []lockstep.Variable) []lockstep.Variable {
 		if into = append(into, v); f.IsPlace { // it may count pixels or tiles
 			x, y := uint32(f.Value.Num().Int()), uint32(f.Y.Int())
 			into = append(into,
-				lockstep.Variable{Name: f.Name + 1, Item: f.Item, Value: x<<16 ^ y, IsPlace: true},
+				lockstep.Variable{
+					Name: f.Name + 1, Item: f.Item, Value: x<<16 ^ y, IsPlace: true,
+					Thing: thingOf(f), X: float32(f.Value.Num()) / float32(fixed.One), Y: float32(f.Y) / float32(fixed.One),
+				},
 				lockstep.Variable{Name: f.Name + 2, Item: f.Item, Value: x>>tileShift<<16 ^ y>>tileShift, IsPlace: true})
 		}
 	}
 	return g.memoryVariables(into)
+}
+
+func thingOf(f *lua.Fact) uint32 { return (f.Name + f.Shape) | 1 }
+
+func (g *builtin) PathsOf(thing uint32) (x, y string) {
+	return g.survey.PathsOf(slices.IndexFunc(g.facts, func(f lua.Fact) bool { return f.IsPlace && thingOf(&f) == thing }))
 }
 
 // memoryVariables adds the map as one variable, and the first bytes in use of the memory that is the cart's own.

@@ -79,6 +79,11 @@ type Abilities struct {
 	// Survey appends the game's variables as a search tells states apart by them. Without it, a search
 	// uses Variables, or else each byte of RAM.
 	Survey func(ctx context.Context, into []Variable) ([]Variable, error)
+	// PathsOf returns expressions for the X and the Y of a [Variable.Thing] of the last Survey.
+	PathsOf func(thing uint32) (x, y string)
+	// Fingerprint, with Save, returns a hash of all that can bear on later frames. ok is false if the frames
+	// since the last call went by something that the hash leaves out, such as the time.
+	Fingerprint func() (hash uint64, ok bool)
 	// LimitFrames has the game decide that a frame never ends after that share of the usual work.
 	LimitFrames func(share float64)
 }
@@ -144,4 +149,7 @@ type Variable struct {
 	Name, Item, Value uint32
 	// IsFlag marks a value of a kind that has few, such as true or 1. IsPlace marks a position.
 	IsFlag, IsPlace bool
+	// Thing, unless it is 0, says what sort of thing is at X and Y, wherever it is in its list.
+	Thing uint32
+	X, Y  float32
 }

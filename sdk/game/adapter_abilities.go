@@ -30,6 +30,12 @@ func (a *adapter) Abilities() Abilities {
 	if g, ok := a.game.(Surveyor); ok {
 		can.Survey = func(_ context.Context, into []Variable) ([]Variable, error) { return g.Variables(into), nil }
 	}
+	if g, ok := a.game.(Namer); ok {
+		can.PathsOf = g.PathsOf
+	}
+	if g, ok := a.game.(Fingerprinter); ok {
+		can.Fingerprint = g.Fingerprint
+	}
 	if g, ok := a.game.(FrameLimiter); ok {
 		can.LimitFrames = g.Hurry
 	}

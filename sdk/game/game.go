@@ -109,6 +109,16 @@ type Surveyor interface {
 	Variables(into []Variable) []Variable
 }
 
+// Namer is a [Surveyor] that can say where it keeps a position, as [Abilities.PathsOf] does.
+type Namer interface {
+	PathsOf(thing uint32) (x, y string)
+}
+
+// Fingerprinter is a [Saver] whose states can be told apart for certain, as by [Abilities.Fingerprint].
+type Fingerprinter interface {
+	Fingerprint() (hash uint64, ok bool)
+}
+
 // FrameLimiter is a game that takes long to decide that a frame never ends.
 type FrameLimiter interface {
 	// Hurry has it fail after that share of the usual work, with the usual message.

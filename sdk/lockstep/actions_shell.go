@@ -39,6 +39,7 @@ func (b *Backend) testAction() *tool.Tool {
 		}
 		defer p.Run.Close()
 		probe := game.Probe{Cover: a.Coverage}
+		p.Reroutes = true
 		p.Run.NeverGoesBack()
 		p.Run.Begin(probe)
 		if err = p.Lay(ctx); err == nil && a.Coverage {

@@ -94,8 +94,7 @@ func (b *Backend) start(ctx context.Context, call *tool.Call, a verbs.BootArgs) 
 			r.Close()
 			return nil, nil, err
 		}
-		r.Release()
-		r.MoveTo(r.Branch, r.Branch.End.At)
+		p.LayRest()
 		return r, tool.Obj("incomplete", true, "replay", tool.Obj("checked", false)), nil
 	}
 	if r, err = b.newRun(call, a.GameArgs, int(*cmp.Or(a.Seed, new(rand.Int32N(chosenSeeds))))); err != nil {

@@ -7,30 +7,37 @@ import (
 
 	"github.com/playhead-dev/playhead/sdk/game"
 	"github.com/playhead-dev/playhead/sdk/lockstep/internal/inquiry"
+	"github.com/playhead-dev/playhead/sdk/lockstep/internal/picture"
 	"github.com/playhead-dev/playhead/sdk/lockstep/internal/run"
 	"github.com/playhead-dev/playhead/sdk/lockstep/internal/session"
 	"github.com/playhead-dev/playhead/sdk/tool"
 	"github.com/playhead-dev/playhead/sdk/verbs"
 )
 
+// pastAnswer is a result in the making.
+type pastAnswer struct {
+	tool.Object
+	pictures []image.Image
+}
+
 // askPast answers a question that needs a feature. ask adds to the result, which is marked incomplete if
 // the time ran out.
 func (b *Backend) askPast(
-	ctx context.Context, call *tool.Call, id string, needs game.Features, ask func(*session.Session, *tool.Object) error,
+	ctx context.Context, call *tool.Call, id string, needs game.Features, ask func(*session.Session, *pastAnswer) error,
 ) (*tool.Result, error) {
 	return b.do(ctx, call, id, func(s *session.Session) (*tool.Result, error) {
 		if err := s.Need(ctx, needs); err != nil {
 			return nil, err
 		}
-		result := tool.Object{}
-		err := session.Note(&result, ask(s, &result))
+		result := pastAnswer{Object: tool.Object{}}
+		err := session.Note(&result.Object, ask(s, &result))
 		if run.IsRefusal(err) {
 			err = tool.BadArguments("%v", err)
 		}
 		if err != nil {
 			return nil, err
 		}
-		return tool.JSON(result)
+		return tool.JSON(result.Object, result.pictures...)
 	})
 }
 
@@ -50,22 +57,31 @@ func (b *Backend) trace(ctx context.Context, call *tool.Call, a verbs.TraceArgs)
 	if err != nil {
 		return nil, err
 	}
-	return b.askPast(ctx, call, a.SessionID, game.Expressions, func(s *session.Session, result *tool.Object) error {
+	if a.Plot && len(watch) > picture.MostCurves {
+		return nil, tool.BadArguments("a plot has room for %d expressions, not %d", picture.MostCurves, len(watch))
+	}
+	return b.askPast(ctx, call, a.SessionID, game.Expressions, func(s *session.Session, result *pastAnswer) error {
 		from, to, err := framesOf(s, a.RangeArgs)
 		if err != nil {
 			return err
 		}
-		return inquiry.Trace(ctx, s.Run, watch, from, to, progressOf(call), result)
+		curves, err := inquiry.Trace(ctx, s.Run, watch, from, to, progressOf(call), &result.Object)
+		if a.Plot && err == nil && len(curves) == 0 {
+			return tool.BadArguments("plot needs a number, and none of watch ever was one; leave it out")
+		} else if a.Plot && err == nil {
+			result.pictures = append(result.pictures, picture.Plot(curves, from, to))
+		}
+		return err
 	})
 }
 
 func (b *Backend) profile(ctx context.Context, call *tool.Call, a verbs.ProfileArgs) (*tool.Result, error) {
-	return b.askPast(ctx, call, a.SessionID, game.Profiles, func(s *session.Session, result *tool.Object) error {
+	return b.askPast(ctx, call, a.SessionID, game.Profiles, func(s *session.Session, result *pastAnswer) error {
 		from, to, err := framesOf(s, a.RangeArgs)
 		if err != nil {
 			return err
 		}
-		return inquiry.Profile(ctx, s.Run, from, to, progressOf(call), result)
+		return inquiry.Profile(ctx, s.Run, from, to, progressOf(call), &result.Object)
 	})
 }
 
@@ -85,13 +101,13 @@ func (b *Backend) targetOf(a verbs.WhyQuestion) (game.Target, error) {
 }
 
 func (b *Backend) why(ctx context.Context, call *tool.Call, a verbs.WhyArgs) (*tool.Result, error) {
-	return b.askPast(ctx, call, a.SessionID, game.Writes, func(s *session.Session, result *tool.Object) error {
+	return b.askPast(ctx, call, a.SessionID, game.Writes, func(s *session.Session, result *pastAnswer) error {
 		target, err := b.targetOf(a.WhyQuestion)
 		if err != nil {
 			return err
 		}
 		if target.Pixel != nil {
-			if isAnswered, err := askPainters(ctx, s, target, result); isAnswered {
+			if isAnswered, err := askPainters(ctx, s, target, &result.Object); isAnswered {
 				return err
 			}
 		}

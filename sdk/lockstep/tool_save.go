@@ -140,7 +140,7 @@ func (x *export) replay(ctx context.Context) (_ []byte, err error) {
 	if file.Error != nil {
 		x.result.Put("fails_until_fixed", true)
 	}
-	if x.Pictures == nil && file.Error == nil || x.Pictures != nil && *x.Pictures {
+	if x.Pictures == nil && file.Error == nil && !file.HasGoal() || x.Pictures != nil && *x.Pictures {
 		checksums := session.Resume(x.Session, nil, func() *playback.Checksums { return playback.NewChecksums(x.Run) })
 		if err := checksums.Run(ctx, x.progress); err != nil {
 			return nil, err
@@ -198,7 +198,7 @@ func keep(ctx context.Context, s *session.Session) (path string, err error) {
 	checksums := playback.NewChecksums(s.Run)
 	defer checksums.Close()
 	err = playback.AtEnd(ctx, s.Run, func(end *run.Cursor) error { return playback.NoteEnd(ctx, end, file, nil) })
-	if err == nil && file.Error == nil && checksums.Run(ctx, func(int, int) {}) == nil && s.TakeDrift() == nil {
+	if err == nil && file.Error == nil && !file.HasGoal() && checksums.Run(ctx, func(int, int) {}) == nil && s.TakeDrift() == nil {
 		file.Pictures = checksums.Sums
 	}
 	if path, err = playback.WriteToCache(s.Run, s.ID, file); err != nil {

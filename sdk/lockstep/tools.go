@@ -45,6 +45,7 @@ func (b *Backend) tools(isOwn bool) []*tool.Tool {
 	add(t, verbs.Reload, b.reload)
 	add(t, verbs.Save, b.save, expressions("expect"))
 	add(t, verbs.Explore, b.explore, expressions("goal", "avoid", "maximize", "cells"))
+	add(t, verbs.Survey, b.survey)
 	if !isOwn {
 		add(t, verbs.Call, b.callOwn)
 	}

@@ -1,8 +1,6 @@
 package verbs
 
 import (
-	"time"
-
 	"github.com/playhead-dev/playhead/sdk/game"
 	"github.com/playhead-dev/playhead/sdk/tool"
 )
@@ -33,6 +31,7 @@ type TraceArgs struct {
 	SessionArg
 	Watch []string `json:"watch" required:"true" min:"1" max:"64" help:"expressions"`
 	RangeArgs
+	Plot bool `json:"plot" doc:"Adds a picture of the numbers over the frames."`
 }
 
 // Trace follows expressions through the past.
@@ -41,7 +40,8 @@ var Trace = Verb[TraceArgs]{About: About{
 		Name: "trace", Description: "How expressions changed over past frames.", ReadOnly: true,
 		Doc: "Returns `{changes: [{frame, values}]}`: the first frame, and each at which a value changed. " +
 			"An expression that fails at some frames has `\"[error: ...]\"` there; one that fails at all of them is refused. " +
-			"When there are too many changes, the first and the last are kept and `truncated` counts the rest. One that is `incomplete` says in `to` how far it got.",
+			"When there are too many changes, the first and the last are kept and `truncated` counts the rest. " +
+			"Over 200 changes of nothing but numbers also give `series: {from, every, values, min, max}`, with each expression's values as a list. One that is `incomplete` says in `to` how far it got.",
 	},
 	Needs: game.Expressions, Instead: "look at past frames with TOOL_seek",
 }}
@@ -131,7 +131,7 @@ var Reload = Verb[SessionPictureArgs]{About: About{Spec: tool.Spec{
 type FileArgs struct {
 	Path     string   `json:"path" required:"true" help:"NAME.replay.json, .gif or .png"`
 	Expect   []string `json:"expect" max:"64" help:"expressions whose present values the replay checks"`
-	Pictures *bool    `json:"pictures" help:"check every frame's picture too" doc:"Default: true, unless the game has failed."`
+	Pictures *bool    `json:"pictures" help:"check every frame's picture too" doc:"Default: true, unless the game has failed or the play has a goal."`
 	From     *int     `json:"from" min:"0" help:"a GIF's first frame" doc:"Default: 30 seconds back."`
 	Scale    int      `json:"scale" min:"1" max:"4" doc:"A GIF's or a PNG's pixels for each of the game's. Default: as for a screenshot."`
 }
@@ -150,42 +150,4 @@ var Save = Verb[SaveArgs]{About: About{Spec: tool.Spec{
 		"`fails_until_fixed: true`. One that is `incomplete` is an error with `saved: false`, and the same call again goes on. " +
 		"Only a file that Playhead wrote is replaced. See [Replays](replays.md).",
 	Destructive: true,
-}}}
-
-// LateChecking is how long after its seconds a search may take to check its answer.
-const LateChecking = 4 * time.Second
-
-// Aims are what a search is asked for.
-type Aims struct {
-	Goal     string   `json:"goal" help:"expression to make true; omit to hunt for crashes"`
-	Avoid    string   `json:"avoid" help:"expression that must stay false, such as a death"`
-	Maximize string   `json:"maximize" help:"number that grows with progress"`
-	Cells    []string `json:"cells" max:"16" help:"expressions that tell states apart, such as the player's x and y"`
-}
-
-// ExploreArgs are those of [Explore].
-type ExploreArgs struct {
-	SessionArg
-	Aims
-	Seconds float64 `json:"seconds" default:"20" min:"0.1" max:"3600" doc:"How long to search. Shrinking and checking the answer may take 4 more, or 34 on an engine that cannot save its state."`
-	Seed    int32   `json:"seed" default:"1" doc:"Another gives another search."`
-	PictureArgs
-}
-
-// Duration is how long the search itself may take.
-func (a ExploreArgs) Duration() time.Duration { return time.Duration(a.Seconds * float64(time.Second)) }
-
-// TimeLimit implements [tool.TimeLimiter].
-func (a ExploreArgs) TimeLimit() time.Duration { return a.Duration() + LateChecking }
-
-// ReplayChecking is the time more that a search needs when each check of its answer replays from the boot.
-const ReplayChecking = 30 * time.Second
-
-// Explore searches.
-var Explore = Verb[ExploreArgs]{About: About{Spec: tool.Spec{
-	Name:        "explore",
-	Description: "Search from this frame for inputs that reach a goal or, without one, crash the GAME. Returns steps for TOOL_play; the session does not move.",
-	Doc: "Returns `{found, steps, frame, values, frames_tried}` and the picture at the end of the steps, with `error` when they cause one. " +
-		"When nothing is found, the steps lead to the best state reached. See [Search](explore.md).",
-	ReadOnly: true, MoreTime: ReplayChecking,
 }}}

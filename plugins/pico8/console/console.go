@@ -63,6 +63,7 @@ type Console struct {
 	lap Snapshot
 
 	// These are nil unless a tool is looking on.
+	asked    asked
 	watch    *ramWatch
 	debugger *debugger
 }

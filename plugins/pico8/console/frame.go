@@ -88,6 +88,7 @@ func (c *Console) afterFrame() {
 func (c *Console) frameFunctions() functions {
 	now := func(lua.Args) lua.Value {
 		c.loop.did |= readTime
+		c.asked.isUnsteady = true
 		return lua.Number(fixed.Num(c.ticks << 16 / ticksPerSecond))
 	}
 	return functions{

@@ -115,8 +115,13 @@ func (c *Console) repeatWait(addr int, standard uint8) int16 {
 
 func (c *Console) inputFunctions() functions {
 	return functions{
-		"btn":  func(a lua.Args) lua.Value { return c.button(a, c.RAM[addrButtons:addrButtons+players]) },
-		"btnp": func(a lua.Args) lua.Value { return c.button(a, c.input.pressed[:]) },
+		"btn": func(a lua.Args) lua.Value { return c.button(a, c.RAM[addrButtons:addrButtons+players]) },
+		"btnp": func(a lua.Args) lua.Value {
+			if c.asked.presses |= 1 << uint(a.Int(0)); a.Count() == 0 {
+				c.asked.presses = 0xff
+			}
+			return c.button(a, c.input.pressed[:])
+		},
 		"_update_buttons": func(lua.Args) lua.Value {
 			c.readButtons()
 			return lua.None

@@ -29,6 +29,7 @@ func (c *Console) serial(a lua.Args) lua.Value {
 		c.unsupported("serial(%#x)", channel)
 	}
 	c.loop.did |= readUnsteady
+	c.asked.isUnsteady = true
 	a.Spend(moved * cyclesPerSecond / serialBytesPerSecond)
 	return lua.Int(moved)
 }

@@ -63,6 +63,7 @@ var statReaders = func() (readers [128]statReader) {
 func always(v lua.Value) statReader { return func(*Console, lua.Args, int) lua.Value { return v } }
 
 func (c *Console) stat(a lua.Args) lua.Value {
+	c.asked.isUnsteady = true
 	a.Spend(32)
 	n := a.Int(0)
 	if 0 <= n && n < len(statReaders) && statReaders[n] != nil {

@@ -1,6 +1,10 @@
 package lua
 
-import "slices"
+import (
+	"hash/maphash"
+	"slices"
+	"unsafe"
+)
 
 // What a host needs to prove that a loop will not end.
 
@@ -35,4 +39,26 @@ func (vm *VM) IsAsIn(snapshot *Snapshot) bool {
 		slices.Equal(vm.nodes, was.nodes) && slices.Equal(vm.slots, was.slots) &&
 		slices.Equal(vm.tables.items, was.tables.items) &&
 		slices.Equal(vm.coroutines.items, was.coroutines.items) && slices.Equal(vm.savedFrames, was.savedFrames)
+}
+
+// Fingerprint adds to a hash all that [VM.IsAsIn] compares, and the strings.
+func (vm *VM) Fingerprint(h *maphash.Hash) {
+	maphash.WriteComparable(h, [...]int{vm.pc, vm.base, vm.top, int(vm.serial), len(vm.units)})
+	hashEach(h, vm.frames)
+	hashEach(h, vm.resumes)
+	hashEach(h, vm.stack[:vm.stackInUse()])
+	hashEach(h, vm.statics)
+	hashEach(h, vm.cells.items)
+	hashEach(h, vm.nodes)
+	hashEach(h, vm.slots)
+	hashEach(h, vm.tables.items)
+	hashEach(h, vm.coroutines.items)
+	hashEach(h, vm.savedFrames)
+	_, _ = h.Write(vm.bytes) // it never fails
+}
+
+// hashEach takes padding too, which can only tell apart what is the same.
+func hashEach[T any](h *maphash.Hash, items []T) {
+	maphash.WriteComparable(h, len(items))
+	_, _ = h.Write(unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(items))), bytesIn(items))) // it never fails
 }

@@ -21,6 +21,8 @@ type Fact struct {
 	// IsPlace means that it has a name such as x or px, and Y is the y or py beside it.
 	IsPlace bool
 	Y       fixed.Num
+	// Shape is a hash of the fields of the last item of a list on the way to it.
+	Shape uint32
 }
 
 // Hash returns a hash of a fact's value.
@@ -36,6 +38,8 @@ type Survey struct {
 	vm    *VM
 	facts []Fact
 	queue []surveyed
+	// keepings say where each place among the facts is kept.
+	keepings []keeping
 	// seen has, by type and handle, the last round that met an object.
 	seen  [typeSignal][]uint32
 	round uint32
@@ -48,7 +52,7 @@ type Survey struct {
 
 type surveyed struct {
 	Value
-	name, item, depth uint32
+	name, item, depth, shape uint32
 }
 
 func mix(a, b uint32) uint32 { return uint32((uint64(a)<<32 | uint64(b)) * 0x9e3779b97f4a7c15 >> 29) }
@@ -57,7 +61,7 @@ func mix(a, b uint32) uint32 { return uint32((uint64(a)<<32 | uint64(b)) * 0x9e3
 // changes nothing.
 func (s *Survey) Of(vm *VM) []Fact {
 	s.vm, s.facts, s.queue, s.left = vm, s.facts[:0], s.queue[:0], surveyedValues
-	s.round++
+	s.keepings, s.round = s.keepings[:0], s.round+1
 	s.meet(surveyed{Value: vm.globals}, 0)
 	s.statics()
 	s.registers(vm.stack[:vm.stackInUse()], surveyed{name: 2})
@@ -89,9 +93,9 @@ func (s *Survey) statics() {
 	}
 	for i, v := range vm.statics {
 		v = vm.unbox(v)
-		if s.meet(surveyed{v, mix(1, uint32(i)), 0, 1}, 0); v.IsNumber() {
+		if s.meet(surveyed{v, mix(1, uint32(i)), 0, 1, 0}, 0); v.IsNumber() {
 			if y, ok := s.twins[i]; ok {
-				s.place(vm.unbox(vm.statics[y]))
+				s.place(vm.unbox(vm.statics[y]), Nil, Int(i))
 			}
 		}
 	}
@@ -99,7 +103,7 @@ func (s *Survey) statics() {
 
 func (s *Survey) registers(values []Value, in surveyed) {
 	for i, v := range values {
-		s.meet(surveyed{s.vm.unbox(v), mix(in.name, uint32(i)), in.item, in.depth + 1}, 0)
+		s.meet(surveyed{s.vm.unbox(v), mix(in.name, uint32(i)), in.item, in.depth + 1, in.shape}, 0)
 	}
 }
 
@@ -107,7 +111,7 @@ func (s *Survey) meet(o surveyed, index uint32) {
 	s.left--
 	switch t := o.tag(); {
 	case t == TypeNumber || t == TypeBoolean || t == TypeString:
-		s.facts = append(s.facts, Fact{Name: o.name, Item: o.item, Index: index, Value: o.Value})
+		s.facts = append(s.facts, Fact{Name: o.name, Item: o.item, Index: index, Value: o.Value, Shape: o.shape})
 	case t == TypeNil || t > TypeThread || o.depth > surveyedDepth:
 	default:
 		if missing := int(o.handle()) + 1 - len(s.seen[t]); missing > 0 {
@@ -127,9 +131,14 @@ func (s *Survey) table(o surveyed) {
 	}
 	if o.item != 0 { // one list often holds things of several kinds, which differ in their fields
 		o.name = mix(o.name, t.mask)
+		for i := range nodes {
+			if n := &nodes[i]; n.value != Nil && n.key.tag() == TypeString {
+				o.shape += mix(n.key.hash(), 1)
+			}
+		}
 	}
 	item := func(index uint32, v Value) {
-		s.meet(surveyed{v, mix(o.name, 0), mix(o.item, index) | 1, o.depth + 1}, index)
+		s.meet(surveyed{v, mix(o.name, 0), mix(o.item, index) | 1, o.depth + 1, o.shape}, index)
 	}
 	for i, v := range s.vm.arrayOf(t)[:min(t.length, surveyedItems)] {
 		if v != Nil {
@@ -141,12 +150,12 @@ func (s *Survey) table(o surveyed) {
 		case n.value == Nil:
 			continue
 		case n.key.tag() == TypeString:
-			s.meet(surveyed{n.value, mix(o.name, n.key.hash()), o.item, o.depth + 1}, 0)
+			s.meet(surveyed{n.value, mix(o.name, n.key.hash()), o.item, o.depth + 1, o.shape}, 0)
 			if !n.value.IsNumber() {
 				break
 			}
 			if twin := s.twinName(s.vm.Bytes(n.key)); twin != nil {
-				s.place(s.vm.field(t, s.vm.FindString(twin)))
+				s.place(s.vm.field(t, s.vm.FindString(twin)), o.Value, n.key)
 			}
 		case n.key.IsNumber():
 			item(uint32(n.key.Num())>>16|uint32(n.key.Num())<<16, n.value)
@@ -156,7 +165,7 @@ func (s *Survey) table(o surveyed) {
 		}
 		size++
 	}
-	s.meet(surveyed{Int(size + s.vm.border(t)), mix(o.name, 1), o.item, 0}, 0)
+	s.meet(surveyed{Int(size + s.vm.border(t)), mix(o.name, 1), o.item, 0, 0}, 0)
 }
 
 // twinName returns a name with y for the x that it ends or starts with, or nil.
@@ -174,8 +183,9 @@ func (s *Survey) twinName(name []byte) []byte {
 }
 
 // place makes the last fact a place, if y is a number.
-func (s *Survey) place(y Value) {
+func (s *Survey) place(y, table, key Value) {
 	if last := &s.facts[len(s.facts)-1]; y.IsNumber() {
 		last.IsPlace, last.Y = true, y.Num()
+		s.keepings = append(s.keepings, keeping{len(s.facts) - 1, table, key})
 	}
 }

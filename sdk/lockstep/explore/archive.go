@@ -34,7 +34,8 @@ type archive struct {
 	lastNews int
 	// records are the states that each had the best score so far, in order.
 	records group
-	entries int
+	// entries counts the marks, and cells and lines those of [Progress].
+	entries, cells, lines int
 	// restless are the variables that have many values, or change when nothing is pressed. Tasks share
 	// it once isLent, so it is then copied before a change.
 	restless *Groups
@@ -110,6 +111,12 @@ func (a *archive) record(v visit, random *rand.Rand) {
 		if g == nil {
 			continue
 		}
+		if mark.Kind == Line { // each world reports it, so only the first time is the same for any number of them
+			if _, isKnown := g.byValue[mark.Value]; isKnown {
+				continue
+			}
+			a.lines++
+		}
 		if g.lastLook != v.number {
 			g.lastLook, g.inSight = v.number, 0
 		}
@@ -166,6 +173,9 @@ func (a *archive) entryOf(g *group, mark Mark, v visit) *entry {
 	case !v.isOver:
 		e = &entry{best: v.state, other: v.state, score: v.Score, cost: v.cost}
 		g.entries, a.entries = append(g.entries, e), a.entries+1
+		if g.kind == Cell && mark.Group == 0 {
+			a.cells++
+		}
 		if v.frame > 0 || g.kind == Cell { // most of what is there at the start never changes
 			a.list(g, v)
 		}

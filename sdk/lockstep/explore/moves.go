@@ -231,3 +231,22 @@ func (h *hand) several(s style) (move Move) {
 	}
 	return move
 }
+
+// ramble returns some frames of play that goes places.
+func (h *hand) ramble(last Move, frames int) (steps Steps) {
+	for steps.Frames() < frames {
+		s := style{manner: roaming, pace: pick(h.Rand, 3, 5, 8, 16)}
+		if h.oneIn(4) {
+			s = h.newStyle()
+		}
+		for end := steps.Frames() + taskFrames; steps.Frames() < min(end, frames); last = steps[len(steps)-1].Move {
+			steps = steps.Then(h.next(s, last))
+		}
+	}
+	return steps.To(frames)
+}
+
+// Ramble returns some frames of play at random.
+func Ramble(controls Controls, random *rand.Rand, frames int) Steps {
+	return newHand(controls, random).ramble(Move{}, frames)
+}

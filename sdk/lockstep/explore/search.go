@@ -2,6 +2,8 @@ package explore
 
 import (
 	"context"
+	"iter"
+	"math"
 	"math/rand/v2"
 	"slices"
 	"sync"
@@ -21,6 +23,10 @@ type Config struct {
 	IsReplayed bool
 	// EasySteps, unless 0, is how many steps a way may have before it is less likely to be built on.
 	EasySteps int
+	// Hint, unless it is nil, is played first, so that the search can set out from any part of it.
+	Hint Steps
+	// IsRepeatable keeps the course of a search that goes on after a crash the same on any machine, at the cost of some time.
+	IsRepeatable bool
 	// Memory is the bytes that the archive and the snapshots may take together.
 	Memory int
 	// OnProgress, if set, is called now and then, by one goroutine at a time. It ends the run by
@@ -33,7 +39,15 @@ type Progress struct {
 	Frames int
 	// Marks is how many different ones it has seen.
 	Marks int
+	// Cells counts the exact ones, and Lines the lines of code. LastNew is the frames after which the last of either came.
+	Cells, Lines, LastNew int
+	// Score is the highest, and Rises how often there has been a higher one.
+	Score float64
+	Rises int
 }
+
+// IsGrowing reports whether the last three quarters of the work found a new cell or line.
+func (p Progress) IsGrowing() bool { return p.LastNew >= p.Frames/4 }
 
 // Finding is a way to the goal or to a crash.
 type Finding struct {
@@ -71,7 +85,9 @@ type Search struct {
 	// queue has the tasks that are not taken in yet, oldest first.
 	queue         []*task
 	frames, looks int
-	finding       *Finding
+	// turnEnd is the frames at which the run is to pause, and lastNew is that of [Progress].
+	turnEnd, lastNew int
+	finding          *Finding
 }
 
 // New returns a search with a worker for each world.
@@ -97,24 +113,32 @@ func New(ctx context.Context, worlds []World, config Config) *Search {
 	for range window {
 		s.plan(&task{})
 	}
+	s.queue[0].script = config.Hint
 	return s
 }
 
 // Run searches until it finds something, or returns nil once ctx ends. It can be called again to go on.
 func (s *Search) Run(ctx context.Context) (*Finding, error) {
+	return s.RunFor(ctx, math.MaxInt-s.frames)
+}
+
+// RunFor is Run for some frames of new play, or a little more. Pausing does not change a search's course.
+func (s *Search) RunFor(ctx context.Context, frames int) (*Finding, error) {
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
-	s.finding = nil
+	s.finding, s.turnEnd = nil, s.frames+frames
 	var running errgroup.Group
 	for _, w := range s.workers {
 		running.Go(func() (err error) {
-			defer catch(&err)
 			defer func() {
-				stop()
 				s.mu.Lock()
 				defer s.mu.Unlock()
+				if err != nil || s.finding != nil && !s.isDraining() {
+					stop()
+				}
 				s.planned.Broadcast()
 			}()
+			defer catch(&err)
 			for t := (*task)(nil); ; w.run(ctx, t) {
 				if t, err = s.exchange(ctx, t); t == nil {
 					return err
@@ -140,7 +164,7 @@ func (s *Search) exchange(ctx context.Context, done *task) (*task, error) {
 	if done != nil {
 		done.isDone = true
 	}
-	for s.finding == nil && s.queue[0].isDone {
+	for !s.isOver() && s.queue[0].isDone {
 		t := s.queue[0]
 		s.queue = s.queue[1:]
 		s.takeIn(t)
@@ -152,13 +176,23 @@ func (s *Search) exchange(ctx context.Context, done *task) (*task, error) {
 			return nil, err
 		}
 	}
-	for ; s.finding == nil && ctx.Err() == nil; s.planned.Wait() {
+	for ; (!s.isOver() || s.isDraining()) && ctx.Err() == nil; s.planned.Wait() {
 		if i := slices.IndexFunc(s.queue, func(t *task) bool { return !t.isClaimed }); i >= 0 {
 			s.queue[i].isClaimed = true
 			return s.queue[i], nil
+		} else if s.isOver() {
+			break
 		}
 	}
 	return nil, nil
+}
+
+func (s *Search) isOver() bool { return s.finding != nil || s.frames >= s.turnEnd }
+
+// isDraining reports whether every planned task is to be played before the run returns, as the caller may
+// then change what counts as a crash.
+func (s *Search) isDraining() bool {
+	return s.config.IsRepeatable && s.finding != nil && s.finding.Outcome == Crashed
 }
 
 // choose returns a state to try on from, and whether it was chosen for where it is.
@@ -203,8 +237,13 @@ func (s *Search) takeIn(t *task) {
 	} else if t.snapshot != nil {
 		s.cache.spare = append(s.cache.spare, t.snapshot)
 	}
-	s.frames += t.frames
-	looks := t.looks
+	s.frames += max(t.frames, 1) // so that a turn ends, even in a world that plays nothing
+	looks, known := t.looks, s.archive.cells+s.archive.lines
+	defer func() {
+		if s.archive.cells+s.archive.lines > known {
+			s.lastNew = s.frames
+		}
+	}()
 	for _, r := range t.results {
 		for i := range looks[:r.looks] {
 			l, stops := &looks[i], r.outcome != Going
@@ -223,14 +262,40 @@ func (s *Search) takeIn(t *task) {
 }
 
 // Progress returns how much has been done.
-func (s *Search) Progress() Progress { return Progress{s.frames, s.archive.entries} }
+func (s *Search) Progress() Progress {
+	a := &s.archive
+	p := Progress{Frames: s.frames, Marks: a.entries, Cells: a.cells, Lines: a.lines, LastNew: s.lastNew, Score: NoScore}
+	if records := a.records.entries; len(records) > 0 {
+		p.Score, p.Rises = records[len(records)-1].score, len(records)-1
+	}
+	return p
+}
 
-// Best returns the way to the highest score. Without scores, it is the way to the cell that is furthest
+// Cells yields the value of each exact [Cell] mark, with the fewest frames in which it was reached.
+func (s *Search) Cells() iter.Seq2[uint32, int] {
+	return func(yield func(uint32, int) bool) {
+		if exact := s.archive.groups[Mix(uint32(Cell), 0)]; exact != nil {
+			for value, e := range exact.byValue {
+				if e != nil && !yield(value, e.best.frame) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// Any returns the way to a state that is worth trying on from.
+func (s *Search) Any() Steps {
+	from, _ := s.choose()
+	return from.stepsFrom(0)
+}
+
+// Best returns the way to the highest score. If that never rose, it is the way to the cell that is furthest
 // from the start, or else to the last new line, or else to the last new picture.
 func (s *Search) Best() Steps {
 	best := s.start
 	switch a := &s.archive; {
-	case len(a.records.entries) > 0:
+	case len(a.records.entries) > 1:
 		best = a.records.entries[len(a.records.entries)-1].best
 	case len(a.varying[Cell]) > 0:
 		best = slices.MaxFunc(a.varying[Cell][0].entries, func(a, b *entry) int { return a.best.frame - b.best.frame }).best

@@ -3,6 +3,7 @@ package explore
 import (
 	"context"
 	"iter"
+	"math"
 	"slices"
 
 	"golang.org/x/sync/errgroup"
@@ -21,7 +22,19 @@ type Judge func(World, Outcome) bool
 
 // Shrink returns the simplest way that it finds, before ctx ends, to the same end as steps.
 func (search *Search) Shrink(ctx context.Context, steps Steps, judge Judge) (Steps, error) {
-	s := &shrinker{ctx: ctx, workers: search.workers, judge: judge, steps: steps, start: search.start.trip.kept[0].Snapshot}
+	return search.ShrinkFor(ctx, steps, judge, math.MaxInt)
+}
+
+func newShrinker(ctx context.Context, workers []*worker, start state, steps Steps, judge Judge, frames int) *shrinker {
+	return &shrinker{ctx: ctx, workers: workers, judge: judge, steps: steps, start: start.trip.kept[0].Snapshot, left: frames}
+}
+
+// ShrinkFor is Shrink for tries that add up to some frames. Its answer is the same on any machine.
+func (search *Search) ShrinkFor(ctx context.Context, steps Steps, judge Judge, frames int) (Steps, error) {
+	return newShrinker(ctx, search.workers, search.start, steps, judge, frames).shrink()
+}
+
+func (s *shrinker) shrink() (Steps, error) {
 	s.sweep(0, s.wholeChanges)
 	for before := 0; before != s.steps.cost() && s.goesOn(); {
 		before = s.steps.cost()
@@ -50,9 +63,15 @@ type shrinker struct {
 	// cursor is the world at the step that is being changed.
 	start, cursor Snapshot
 	err           error
+	// left is the frames that may still be tried.
+	left int
+	// isMending means that the steps do not work, so that the first change that does is the answer.
+	isMending, isMended bool
 }
 
-func (s *shrinker) goesOn() bool { return s.ctx.Err() == nil && s.err == nil }
+func (s *shrinker) goesOn() bool {
+	return s.ctx.Err() == nil && s.err == nil && s.left > 0 && !s.isMended
+}
 
 // sweep goes through the steps by a stride, or with 0 stays at the first. At each it takes any of the
 // changes that works. A change is what is to follow the steps before that one.
@@ -75,7 +94,11 @@ func (s *shrinker) sweep(stride int, changes func(i int) iter.Seq[Steps]) {
 func (s *shrinker) tryEach(i int, changes []Steps) bool {
 	for batch := range slices.Chunk(changes, len(s.workers)) {
 		var trying errgroup.Group
+		costs := make([]int, len(batch))
 		for n := range batch {
+			if costs[n] = batch[n].Frames() + overrun; s.workers[n].isReplayed {
+				costs[n] += longRun
+			}
 			trying.Go(func() (err error) {
 				defer catch(&err)
 				batch[n] = s.play(s.workers[n], Steps{}.Then(batch[n]...))
@@ -85,10 +108,13 @@ func (s *shrinker) tryEach(i int, changes []Steps) bool {
 		if s.err = trying.Wait(); s.err != nil {
 			return false
 		}
-		for _, rest := range batch {
-			if simpler := slices.Clone(s.steps[:i]).Then(rest...); rest != nil && simpler.cost() < s.steps.cost() {
-				s.steps = simpler
+		for n, rest := range batch {
+			s.left -= costs[n]
+			if simpler := slices.Clone(s.steps[:i]).Then(rest...); rest != nil && (s.isMending || simpler.cost() < s.steps.cost()) {
+				s.steps, s.isMended = simpler, s.isMending
 				return true
+			} else if !s.goesOn() {
+				return false
 			}
 		}
 	}

@@ -28,6 +28,8 @@ type task struct {
 	isTravel bool
 	seed     uint64
 	restless *Groups
+	// script, unless it is nil, is played in place of made-up trips.
+	script Steps
 	// base is restored, and approach leads from there to the state.
 	base     *kept
 	approach Steps
@@ -82,6 +84,11 @@ func (w *worker) run(ctx context.Context, t *task) {
 	if len(t.approach) > 0 {
 		t.snapshot = w.Save(ctx, t.snapshot)
 		start = t.snapshot
+	}
+	if len(t.script) > 0 {
+		w.arrive(ctx, t)
+		w.travel(ctx, t, t.from, false)
+		return
 	}
 	if w.isReplayed {
 		w.runOn(ctx, t)
@@ -150,8 +157,14 @@ func (w *worker) travel(ctx context.Context, t *task, from state, isPromising bo
 	if tr.style.manner != roaming {
 		step.Frames = 0
 	}
+	script := t.script
+	if len(script) > 0 {
+		step.Frames, length, mayGetLost = 0, script.Frames(), true
+	}
 	for unseen := 0; outcome == Going && frame < tr.start+length && ctx.Err() == nil; {
-		if step.Frames == 0 {
+		if step.Frames == 0 && len(script) > 0 {
+			step, script = script[0], script[1:]
+		} else if step.Frames == 0 {
 			step = w.next(tr.style, step.Move)
 		}
 		var played int

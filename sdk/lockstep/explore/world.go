@@ -45,6 +45,8 @@ type Sight struct {
 	Score float64
 	// IsLost means that none of the cells has a value, as when the player is dead.
 	IsLost bool
+	// Identity is for a [Chart], which takes states that share one to be the same.
+	Identity uint64
 }
 
 // NoScore is below every other.

@@ -62,7 +62,7 @@ type Replay struct {
 	lines map[string]int
 }
 
-// Step is frames with one input, or else one edit.
+// Step is frames with one input, one edit, a goal or a check.
 type Step struct {
 	// Input is nil when nothing is held. Steps may share it.
 	*game.Input
@@ -70,12 +70,17 @@ type Step struct {
 	Edit   string `json:"edit,omitempty"`
 	// Person marks what was played in the viewer.
 	Person bool `json:"person,omitempty"`
+	// Aim is nil for a plain step.
+	Aim *Aim `json:"-"`
 	// Line is where a file that was read has it.
 	Line int `json:"-"`
 }
 
 // format returns the oldest version that can hold the step.
 func (s Step) format() int {
+	if s.Aim != nil {
+		return 2
+	}
 	if in := s.Input; in != nil {
 		m := in.Mouse
 		if in.Text != "" || len(in.Touches)+len(in.Axes) > 0 || m != nil && (m.X == nil || m.Wheel != 0 || m.DX != 0 || m.DY != 0) {
@@ -85,18 +90,24 @@ func (s Step) format() int {
 	return 1
 }
 
-// Expectation is an expression and the value that it had at the end.
+// Expectation is an expression and the value that it had.
 type Expectation struct {
-	Expression string
-	Value      json.RawMessage
+	Expression string          `json:"expression"`
+	Value      json.RawMessage `json:"value"`
 	// Line is where a file that was read has it.
-	Line int
+	Line int `json:"-"`
 }
 
-// Frames returns the number of the last frame.
+// Frames returns the number of the last frame, as the steps went last.
 func (r *Replay) Frames() (total int) {
 	for _, step := range r.Steps {
-		total += step.Frames
+		if step.Aim == nil {
+			total += step.Frames
+			continue
+		}
+		for _, plain := range step.Plain() {
+			total += plain.Frames
+		}
 	}
 	return total
 }

@@ -7,7 +7,7 @@ type Trial struct {
 	Path string `json:"path" required:"true"`
 	// Engine replaces the boot argument of that name.
 	Engine string `json:"engine,omitempty"`
-	// Update writes the pictures and the hashes of now into the file, unless the game fails. Accept
+	// Update writes the pictures, the hashes and the ways of now into the file, unless the game fails. Accept
 	// writes its values too.
 	Update bool `json:"update,omitempty"`
 	Accept bool `json:"accept,omitempty"`
@@ -21,6 +21,8 @@ type Verdict struct {
 	// Differences is empty for a replay that passed.
 	Differences []Difference `json:"differences"`
 	Updated     bool         `json:"updated,omitempty"`
+	// Rerouted has each goal that was reached by a new way.
+	Rerouted []Reroute `json:"rerouted,omitempty"`
 	// Accepted are the values that an update has changed.
 	Accepted []Difference `json:"accepted,omitempty"`
 	// Log is the end of what the game said, in a replay that failed.
@@ -30,6 +32,17 @@ type Verdict struct {
 	// Picture is the file that shows the frame of the first difference, or else Unwritten says why not.
 	Picture   string `json:"picture,omitempty"`
 	Unwritten string `json:"unwritten,omitempty"`
+}
+
+// Reroute is a goal that its stored way no longer reaches, and another does.
+type Reroute struct {
+	Line int    `json:"line"`
+	Goal string `json:"goal"`
+	// Why says what became of the stored way, and Frame is where the new one ends.
+	Why   string `json:"why"`
+	Frame int    `json:"frame"`
+	// FramesTried is 0 when a small change was enough.
+	FramesTried int `json:"frames_tried"`
 }
 
 // Difference is one way in which a game did not do as a replay says.

@@ -38,7 +38,7 @@ func (r *Replay) Encode() ([]byte, error) {
 		w.value("options", r.Options)
 	}
 	for _, step := range r.Steps {
-		steps = append(steps, w.text(step))
+		steps = append(steps, w.step(step))
 	}
 	w.block("steps", "[]", steps)
 	if r.State != "" {

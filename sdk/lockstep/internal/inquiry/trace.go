@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/playhead-dev/playhead/sdk/game"
+	"github.com/playhead-dev/playhead/sdk/lockstep/internal/picture"
 	"github.com/playhead-dev/playhead/sdk/lockstep/internal/run"
 	"github.com/playhead-dev/playhead/sdk/tool"
 )
@@ -13,24 +14,36 @@ import (
 // traceEnd is the bytes of changes that are kept at each end of a trace.
 const traceEnd = 15_000
 
-// Trace adds to a result how some expressions changed from one frame to another.
-func Trace(ctx context.Context, r *run.Run, expressions []string, from, to int, progress Progress, result *tool.Object) error {
-	t := &trace{expressions: expressions, failures: make([]error, len(expressions)), frame: from - 1}
+// A trace of numbers with more than manyChanges gives them as a series, and keeps only fewChanges at each end.
+const manyChanges, fewChanges = 200, 5
+
+// Trace adds to a result how some expressions changed from one frame to another. It returns the curves of those
+// that were numbers.
+func Trace(ctx context.Context, r *run.Run, expressions []string, from, to int, progress Progress, result *tool.Object) ([]picture.Curve, error) {
+	t := &trace{expressions: expressions, failures: make([]error, len(expressions)), frame: from - 1, series: newSeries(len(expressions), from, to)}
 	err := t.follow(ctx, r, from, to, progress)
 	t.flush()
+	t.series.hold(t.last, t.frame+1)
 	for i, failure := range t.failures {
 		if failure != nil && err == nil {
-			return tool.BadArguments("watch %.200q fails at every frame: %v", expressions[i], failure)
+			return nil, tool.BadArguments("watch %.200q fails at every frame: %v", expressions[i], failure)
 		}
 	}
-	result.Put("changes", append(append([]json.RawMessage{}, t.head...), t.tail...))
-	if t.dropped > 0 {
+	changes := append(append([]json.RawMessage{}, t.head...), t.tail...)
+	isSeries := !t.series.hasOthers && len(changes)+t.dropped > manyChanges
+	if more := len(changes) - 2*fewChanges; isSeries && more > 0 {
+		changes, t.dropped = slices.Delete(changes, fewChanges, fewChanges+more), t.dropped+more
+	}
+	if result.Put("changes", changes); t.dropped > 0 {
 		result.Put("truncated", t.dropped)
+	}
+	if isSeries {
+		result.Put("series", t.series.listing(expressions))
 	}
 	if t.frame >= from && t.frame < to {
 		result.Put("to", t.frame)
 	}
-	return err
+	return t.series.curves(expressions), err
 }
 
 type trace struct {
@@ -41,6 +54,7 @@ type trace struct {
 	pending, last []game.Value
 	// failures holds the first error of each expression that has never had a value.
 	failures []error
+	series   *series
 
 	head, tail           []json.RawMessage
 	headBytes, tailBytes int
@@ -94,6 +108,7 @@ func (t *trace) flush() {
 			t.failures[i] = v.Err
 		}
 	}
+	t.series.hold(t.last, t.pendingFrame)
 	t.last = values
 	change, _ := tool.Obj("frame", t.pendingFrame, "values", run.Named(t.expressions, values)).MarshalJSON() // its values are JSON already
 	t.keep(change)

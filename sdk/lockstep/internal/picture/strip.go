@@ -6,10 +6,6 @@ import (
 	"image/draw"
 	"strconv"
 
-	"golang.org/x/image/font"
-	"golang.org/x/image/font/basicfont"
-	"golang.org/x/image/math/fixed"
-
 	"github.com/playhead-dev/playhead/sdk/tool"
 )
 
@@ -37,12 +33,10 @@ func Strip(panels []Panel, askedScale int) image.Image {
 	rows := (len(panels)-1)/max(fitting(), 1) + 1
 	columns := (len(panels)-1)/rows + 1
 	cell := size.Mul(scale).Add(image.Pt(stripGap, captionHeight))
-	sheet := image.NewRGBA(image.Rect(0, 0, columns*cell.X-stripGap, rows*cell.Y))
-	draw.Draw(sheet, sheet.Rect, stripBackground, image.Point{}, draw.Src)
+	sheet := newSheet(columns*cell.X-stripGap, rows*cell.Y)
 	for i, p := range panels {
 		corner := image.Pt(i%columns*cell.X, i/columns*cell.Y)
-		pen := font.Drawer{Dst: sheet, Src: image.White, Face: basicfont.Face7x13, Dot: fixed.P(corner.X+3, corner.Y+captionHeight-4)}
-		pen.DrawString(strconv.Itoa(p.Frame))
+		caption(sheet, corner, strconv.Itoa(p.Frame))
 		large := tool.Enlarge(p.Picture, scale)
 		place := image.Rectangle{Max: size.Mul(scale)}.Add(corner).Add(image.Pt(0, captionHeight))
 		draw.Draw(sheet, place, large, large.Bounds().Min, draw.Src)

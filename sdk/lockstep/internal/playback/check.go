@@ -20,7 +20,19 @@ type Playback struct {
 	// Differences has the first wrong picture, the first error, and then what is wrong at the end.
 	Differences []replay.Difference
 
+	// Reroutes lets a search stand in for a goal's way.
+	Reroutes bool
+
 	path string
+	// played are the steps that are on the timeline, as they went now. line is that of the one with an aim that
+	// is being played.
+	played []replay.Step
+	line   int
+	// between has what each check among them came to, by its index.
+	between  map[int][]replay.Expectation
+	rerouted []replay.Reroute
+	// hasMissed means that it stopped at a step that did not do what it is for.
+	hasMissed bool
 	// hasOtherOptions means that it may be on another engine than the replay was saved on.
 	hasOtherOptions bool
 	// wrong is the picture at the first difference.
@@ -37,29 +49,30 @@ type Playback struct {
 
 // Play takes the game from its boot to the end of the replay.
 func (p *Playback) Play(ctx context.Context, probe game.Probe, progress inquiry.Progress) error {
-	r := p.Run
-	c, end := r.Current(), r.Branch.End
-	p.reached = c.Booted.Reached
-	look := run.Look{Probe: probe, IsFirst: true, Progress: func(frame int) { progress(frame, end.Frame) }, Each: func(leg run.Leg) error {
+	r, frames := p.Run, p.File.Frames()
+	p.reached, p.between = r.Current().Booted.Reached, map[int][]replay.Expectation{}
+	f := follower{Playback: p, seen: -1}
+	f.look = run.Look{Probe: probe, IsFirst: true, Progress: func(frame int) { progress(frame, max(frames, frame)) }, Each: func(leg run.Leg) error {
 		p.reached = append(p.reached, leg.Reached...)
-		return p.checkError(ctx, c)
+		return p.checkError(ctx, r.Current())
 	}}
-	err := p.checkError(ctx, c)
-	if err == nil && len(p.File.Pictures) > 0 {
-		err = c.EachFrame(ctx, r.Branch, end.At, -1, look, func() error { return p.checkPicture(ctx, c) })
-	} else if err == nil {
-		err = c.Replay(ctx, r.Branch, end.At, look)
+	if len(p.File.Pictures) > 0 {
+		f.see = func() error { return p.checkPicture(ctx, r.Current()) }
 	}
-	if r.Adopt(c); err != nil {
+	err := p.checkError(ctx, r.Current())
+	if err == nil {
+		err = f.run(ctx)
+	}
+	if err != nil || p.hasMissed {
 		return err
 	}
-	return p.checkEnd(ctx, c)
+	return p.checkEnd(ctx, r.Current())
 }
 
 func (p *Playback) checkPicture(ctx context.Context, c *run.Cursor) error {
 	frame, want := c.Now.Frame, p.File.Pictures
 	sum, err := c.Screen(ctx)
-	if frame == 0 && p.Run.Branch.End.Frame > 0 && p.hasOtherOptions { // engines differ in what they show before the first frame
+	if frame == 0 && p.hasOtherOptions && p.File.Frames() > 0 { // engines differ in what they show before the first frame
 		sum = want[0]
 	}
 	if p.got.Pictures = append(p.got.Pictures, sum); err != nil || frame >= len(want) || sum == want[frame] || p.wrong != nil {
@@ -122,7 +135,7 @@ func (p *Playback) checkEnd(ctx context.Context, c *run.Cursor) error {
 	if err == nil {
 		err = p.CheckExpectations(ctx, c, file.Expect)
 	}
-	p.values = p.Differences[count:]
+	p.values = append(p.values, p.Differences[count:]...)
 	return err
 }
 
@@ -179,10 +192,12 @@ func (p *Playback) lineOf(frame int) int {
 
 // lineAt returns the line of the step that goes on from a place.
 func (p *Playback) lineAt(at int) int {
-	for _, s := range p.File.Steps {
-		if at -= max(s.Frames, 1); at < 0 {
-			return s.Line
+	for _, s := range p.played {
+		for _, plain := range s.Plain() {
+			if at -= max(plain.Frames, 1); at < 0 {
+				return s.Line
+			}
 		}
 	}
-	return p.File.Line("steps")
+	return cmp.Or(p.line, p.File.Line("steps"))
 }

@@ -54,7 +54,7 @@ func (p *Playback) fault(line int, err error) error {
 	return &replay.Error{Path: p.path, Line: line, Problem: err.Error()}
 }
 
-// Lay waits for the boot, and makes the replay's steps the timeline that lies ahead. They are laid even
+// Lay waits for the boot, and makes the replay's first plain steps the timeline that lies ahead. They are laid even
 // if the boot outlasts ctx, though they cannot then be checked.
 func (p *Playback) Lay(ctx context.Context) error {
 	c, err := p.Run.Live(ctx)
@@ -64,17 +64,29 @@ func (p *Playback) Lay(ctx context.Context) error {
 		err = fmt.Errorf("%s: %w", p.path, err)
 	}
 	if err == nil || run.IsCutShort(err) {
-		p.Run.Lay(spansOf(p.File.Steps))
+		p.layPlain()
 	}
 	return err
 }
 
 // fit settles each step's input, and refuses a replay that asks for more than its game can do.
 func (p *Playback) fit(c *run.Cursor) error {
-	settled := map[*game.Input]bool{nil: true}
-	for _, s := range p.File.Steps {
+	if len(p.File.Expect) > 0 && c.Can.Evaluate == nil {
+		return p.fault(p.File.Line("expect"), &run.LackError{Feature: game.Expressions, Advice: p.Run.Engine.Advice})
+	}
+	return p.fitSteps(c, p.File.Steps, map[*game.Input]bool{nil: true})
+}
+
+func (p *Playback) fitSteps(c *run.Cursor, steps []replay.Step, settled map[*game.Input]bool) error {
+	for _, s := range steps {
 		var err error
-		if s.Edit != "" && c.Can.Edit == nil {
+		if s.Aim != nil && c.Can.Evaluate == nil {
+			err = &run.LackError{Feature: game.Expressions, Advice: p.Run.Engine.Advice}
+		} else if s.Aim != nil && s.Aim.Goal != nil {
+			if err := p.fitSteps(c, s.Aim.Goal.Way, settled); err != nil {
+				return err
+			}
+		} else if s.Edit != "" && c.Can.Edit == nil {
 			err = fmt.Errorf("this session's engine cannot run the code of an edit%s", p.Run.Engine.Advice)
 		} else if !settled[s.Input] {
 			settled[s.Input] = true
@@ -83,9 +95,6 @@ func (p *Playback) fit(c *run.Cursor) error {
 		if err != nil {
 			return p.fault(s.Line, err)
 		}
-	}
-	if len(p.File.Expect) > 0 && c.Can.Evaluate == nil {
-		return p.fault(p.File.Line("expect"), &run.LackError{Feature: game.Expressions, Advice: p.Run.Engine.Advice})
 	}
 	return nil
 }

@@ -2,6 +2,7 @@ package playback
 
 import (
 	"context"
+	"fmt"
 
 	"github.com/playhead-dev/playhead/sdk/game"
 	"github.com/playhead-dev/playhead/sdk/lockstep/internal/inquiry"
@@ -11,23 +12,28 @@ import (
 	"github.com/playhead-dev/playhead/sdk/tool"
 )
 
-// Show takes the game from its boot to the end of the steps, and checks nothing. It then writes a PNG and
+// Show takes the game from its boot to the end of the steps, and checks nothing but their aims. It then writes a PNG and
 // a GIF, unless their paths are empty.
 func (p *Playback) Show(ctx context.Context, png, gif string, progress inquiry.Progress) (ending replay.Ending, err error) {
-	c, end := p.Run.Current(), p.Run.Branch.End
-	look := run.Look{IsFirst: true, Progress: func(frame int) { progress(frame, end.Frame) }, Each: func(run.Leg) error {
+	c, frames := p.Run.Current(), p.File.Frames()
+	f := follower{Playback: p}
+	f.look = run.Look{IsFirst: true, Progress: func(frame int) { progress(frame, max(frames, frame)) }, Each: func(run.Leg) error {
 		if ending.Frame = c.Now.Frame; c.Status.State == game.Failed && ending.Error == "" {
 			ending.Error, ending.ErrorFrame = c.Status.Error.String(), c.Now.Frame
 		}
 		return nil
 	}}
-	_ = look.Each(run.Leg{}) // it never fails
+	_ = f.look.Each(run.Leg{}) // it never fails
 	var film picture.GIF
-	see := func() error { return addFrame(ctx, &film, c, 1) }
-	if gif == "" {
-		err = c.Replay(ctx, p.Run.Branch, end.At, look)
-	} else if err = c.EachFrame(ctx, p.Run.Branch, end.At, 0, look, see); err == nil && (c.Now.Frame == 0 || c.Status.IsInsideFrame()) {
-		err = see()
+	if p.between = map[int][]replay.Expectation{}; gif != "" {
+		f.see = func() error { return addFrame(ctx, &film, c, 1) }
+	}
+	if err = f.run(ctx); err == nil && gif != "" && (c.Now.Frame == 0 || c.Status.IsInsideFrame()) {
+		err = f.see()
+	}
+	if err == nil && p.hasMissed && ending.Error == "" {
+		d := p.Differences[len(p.Differences)-1]
+		ending.Error, ending.ErrorFrame = fmt.Sprintf("the replay stops at line %d, short of %s: %s", d.Line, d.What, d.Error), d.Frame
 	}
 	if err == nil && gif != "" {
 		err = write(gif)(film.Encode())

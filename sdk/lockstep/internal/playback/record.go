@@ -23,7 +23,7 @@ const expectedDepth = 4
 func Describe(r *run.Run, folder string) *replay.Replay {
 	file := &replay.Replay{
 		Backend: r.Engine.Name, Seed: int32(r.Launch.Seed), Date: r.Launch.Date,
-		Options: run.OptionsByName(r.Launch.Options), Steps: Steps(r.Branch.Between(0, r.Now.At)),
+		Options: run.OptionsByName(r.Launch.Options), Steps: MarkedSteps(r),
 	}
 	nameGame(r, file, folder)
 	return file

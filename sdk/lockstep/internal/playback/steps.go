@@ -30,10 +30,18 @@ func joined(spans iter.Seq[timeline.Span]) (all []timeline.Span) {
 	return all
 }
 
-// spansOf is the reverse of [Steps].
+// spansOf is the reverse of [Steps]. A step with an aim goes as it did last.
 func spansOf(steps []replay.Step) iter.Seq[timeline.Span] {
 	return func(yield func(timeline.Span) bool) {
 		for _, step := range steps {
+			if step.Aim != nil {
+				for s := range spansOf(step.Plain()) {
+					if !yield(s) {
+						return
+					}
+				}
+				continue
+			}
 			spans := []timeline.Span{{Frames: step.Frames, Input: step.Input, Edit: step.Edit}}
 			if step.Input != nil && step.Text != "" {
 				spans = timeline.OfStep(*step.Input, step.Frames)

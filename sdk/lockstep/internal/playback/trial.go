@@ -25,7 +25,7 @@ const (
 // Conclude is for a replay that has been played to its end. It updates the file if it is to, and leaves a
 // picture beside it for as long as it fails.
 func (p *Playback) Conclude(trial replay.Trial) (verdict replay.Verdict, err error) {
-	verdict = replay.Verdict{Frames: p.Run.Now.Frame, Differences: p.Differences, ChangedFiles: p.ChangedFiles()}
+	verdict = replay.Verdict{Frames: p.Run.Now.Frame, Differences: p.Differences, Rerouted: p.rerouted, ChangedFiles: p.ChangedFiles()}
 	if trial.Update && !p.isBroken {
 		if verdict.Updated, err = p.update(trial.Accept); err != nil {
 			return verdict, err
@@ -69,8 +69,11 @@ func (p *Playback) update(accept bool) (changed bool, err error) {
 	if file.Error, file.Pictures = nil, p.got.Pictures; accept || file.State == "" || file.State == string(game.Failed) {
 		file.State = p.got.State
 	}
-	if accept && len(p.values) > 0 {
+	if file.Steps = p.played; accept && len(p.values) > 0 {
 		file.Expect = p.got.Expect
+		for i, got := range p.between {
+			file.Steps[i].Aim = &replay.Aim{Expect: got}
+		}
 	}
 	nameGame(p.Run, &file, filepath.Dir(path))
 	before, _ := p.File.Encode() // the next one reports any fault

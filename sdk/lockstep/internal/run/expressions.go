@@ -104,3 +104,9 @@ func (c *Cursor) UnknownName(ctx context.Context, expression string) error {
 	_, err := Ask(ctx, c, func(ctx context.Context) (struct{}, error) { return struct{}{}, c.Can.CheckNames(ctx, expression) })
 	return err
 }
+
+// Holds reports whether an expression is true. One that fails is not.
+func (c *Cursor) Holds(ctx context.Context, expression string) (bool, error) {
+	values, err := c.Evaluate(ctx, game.Question{Expressions: []string{expression}})
+	return err == nil && values[0].IsTrue, err
+}

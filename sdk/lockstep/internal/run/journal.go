@@ -24,6 +24,7 @@ type entry struct {
 	Span    *timeline.Span `json:"span,omitempty"`
 	Place   *place         `json:"place,omitempty"`
 	Digests *digestsEntry  `json:"digests,omitempty"`
+	Mark    *timeline.Mark `json:"mark,omitempty"`
 }
 
 // place is where the run was moved to. A span that follows is played from there.
@@ -43,9 +44,9 @@ type digestsEntry struct {
 
 // Journal knows how much of a run the host has.
 type Journal struct {
-	of        *Run
-	hasBooted bool
-	files     int
+	of           *Run
+	hasBooted    bool
+	files, marks int
 	// ends holds, for each branch, the place up to which it is written, and digests how many of its
 	// digests are. A call adds to one branch at most, so the spans are written in the order of their play.
 	ends, digests []int
@@ -90,6 +91,9 @@ func (j *Journal) CatchUp(r *Run) (entries [][]byte, isNew bool) {
 		if packed := j.packDigests(r, b); packed != nil {
 			add(entry{Digests: &digestsEntry{b.ID, packed}})
 		}
+	}
+	for ; j.marks < len(r.Marks); j.marks++ {
+		add(entry{Mark: &r.Marks[j.marks]})
 	}
 	moveTo(place{r.Branch.ID, r.Now.At, r.Pause})
 	return entries, isNew
@@ -149,6 +153,11 @@ func (r *Run) apply(e entry) error {
 		}
 		r.MoveTo(r.Branches[e.Place.Branch], e.Place.At)
 		r.Pause = e.Place.Pause
+	case e.Mark != nil:
+		if m := e.Mark; !isBranch(m.Branch) || m.From < 0 || m.From > m.To || m.To > r.Branches[m.Branch].End.At {
+			return errors.New("it marks what was never played")
+		}
+		r.Marks = append(r.Marks, *e.Mark)
 	case e.Digests != nil:
 		if !isBranch(e.Digests.Branch) {
 			return errors.New("it is for a branch that was never played")

@@ -63,14 +63,15 @@ func (c *Cursor) spansOf(batch *game.Batch, ran *game.Ran) (played []timeline.Sp
 	return played, nil
 }
 
-// Lay records spans that lie ahead, on a run where nothing has been played. The present stays at the start.
+// Lay records spans that lie ahead of the present, which is at the end of its branch, and stays.
 func (r *Run) Lay(spans iter.Seq[timeline.Span]) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
+	now := r.Now
 	for s := range spans {
 		r.Record(s)
 	}
-	r.Now = timeline.Moment{}
+	r.Now = now
 }
 
 // Advance replays the present branch on the live cursor, and moves the present along with it.

@@ -74,8 +74,8 @@ func (a *aims) isKnown(failure *game.Error) bool {
 	return failure != nil && a.knownCrashes[failure.Message]
 }
 
-// checkAims refuses what can be seen to be wrong at the start.
-func checkAims(ctx context.Context, r *run.Run, c *run.Cursor, a verbs.Aims) error {
+// CheckAims refuses what can be seen to be wrong at the start.
+func CheckAims(ctx context.Context, r *run.Run, c *run.Cursor, a verbs.Aims) error {
 	if slices.ContainsFunc(a.Cells, func(cell string) bool { return strings.TrimSpace(cell) == "" }) {
 		return tool.BadArguments("cells has an empty expression")
 	}

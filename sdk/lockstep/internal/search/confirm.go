@@ -19,6 +19,8 @@ import (
 const (
 	shrinkTime         = 3 * time.Second
 	replayedShrinkTime = 10 * time.Second
+	// repeatableShrinkShare takes their place in a search that goes by frames: it has this part of those.
+	repeatableShrinkShare = 10
 )
 
 // ending is some steps, and what came of them on a game that nothing had looked into.
@@ -49,7 +51,7 @@ func (x *expedition) doubted(e *ending, what string) *ending {
 // shrinking ends, and check it for as long as the expedition lasts.
 func (x *expedition) find(searching, shrinking context.Context) (*ending, error) {
 	for {
-		finding, err := x.search.Run(searching)
+		finding, err := x.next(searching)
 		if finding == nil || err != nil {
 			return nil, err
 		}
@@ -100,6 +102,13 @@ func (x *expedition) confirmCrash(shrinking context.Context, steps explore.Steps
 
 // simplest shrinks steps, after which isRight must still hold, and checks them.
 func (x *expedition) simplest(shrinking context.Context, steps explore.Steps, isRight func(*world, explore.Outcome) bool) (_ *ending, err error) {
+	judge := func(w explore.World, o explore.Outcome) bool { return isRight(w.(*world), o) }
+	if x.config.IsRepeatable {
+		if steps, err = x.search.ShrinkFor(shrinking, steps, judge, x.mostFrames/repeatableShrinkShare); err != nil {
+			return nil, err
+		}
+		return x.check(steps, 1)
+	}
 	limit := shrinkTime
 	if x.start == nil {
 		limit = replayedShrinkTime
@@ -107,7 +116,7 @@ func (x *expedition) simplest(shrinking context.Context, steps explore.Steps, is
 	for again := true; again; {
 		before := len(steps)
 		turn, stop := context.WithTimeout(shrinking, limit)
-		steps, err = x.search.Shrink(turn, steps, func(w explore.World, o explore.Outcome) bool { return isRight(w.(*world), o) })
+		steps, err = x.search.Shrink(turn, steps, judge)
 		again = verbs.MaxSteps < len(steps) && len(steps) < before && turn.Err() != nil && shrinking.Err() == nil
 		if stop(); err != nil {
 			return nil, err
@@ -161,6 +170,9 @@ func (x *expedition) check(steps explore.Steps, patience float64) (*ending, erro
 	if end.values, err = x.values(ctx, c); err != nil {
 		return nil, err
 	}
+	if err := w.notePlayer(ctx, &end.values); err != nil {
+		return nil, err
+	}
 	shown, err := c.Picture(ctx)
 	if err != nil {
 		return nil, err
@@ -173,12 +185,19 @@ func (x *expedition) check(steps explore.Steps, patience float64) (*ending, erro
 
 // best returns the best state of a search that found nothing, by the simplest way to one as good.
 func (x *expedition) best(shrinking context.Context) (*ending, error) {
-	found, err := x.check(x.search.Best(), 1)
+	way, isFront := x.front.best()
+	if !isFront {
+		way = x.search.Best()
+	}
+	found, err := x.check(way, 1)
 	if err != nil || !found.isPlayed || len(found.steps) == 0 || x.start == nil {
 		return found, err
 	}
 	want := found.sight
-	if want.Score == explore.NoScore && len(want.Marks) == 0 {
+	if !isFront && x.search.Progress().Rises == 0 { // the start scores as well
+		want.Score = explore.NoScore
+	}
+	if isFront || want.Score == explore.NoScore && len(want.Marks) == 0 {
 		return found, nil
 	}
 	return x.simplest(shrinking, found.steps, func(w *world, o explore.Outcome) bool {

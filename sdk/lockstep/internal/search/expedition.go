@@ -4,13 +4,18 @@ import (
 	"context"
 	"fmt"
 	"image"
+	"math"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
 
 	"github.com/playhead-dev/playhead/sdk/game"
 	"github.com/playhead-dev/playhead/sdk/lockstep/explore"
+	"github.com/playhead-dev/playhead/sdk/lockstep/internal/inquiry"
 	"github.com/playhead-dev/playhead/sdk/lockstep/internal/run"
+	"github.com/playhead-dev/playhead/sdk/lockstep/internal/timeline"
+	"github.com/playhead-dev/playhead/sdk/tool"
 	"github.com/playhead-dev/playhead/sdk/verbs"
 )
 
@@ -38,8 +43,22 @@ type expedition struct {
 	// start is nil for a game that cannot save.
 	start   game.Snapshot
 	buttons []string
-	worlds  []*world
-	search  *explore.Search
+	// hasOnlyButtons means that the caller named them.
+	hasOnlyButtons bool
+	worlds         []*world
+	config         explore.Config
+	search         *explore.Search
+	// front is nil until it has a turn, and others are its worlds.
+	front  *front
+	others []*world
+	// mostFrames bounds the frames of new play.
+	mostFrames int
+	// players are the sorts of thing that the input has been seen to move. They change only between turns.
+	players []Player
+	// volatile, unless it is nil, has the names of the variables that are no part of a state's identity.
+	volatile map[uint32]bool
+	// goesPastGoal makes the goal and any crash only a place to stop.
+	goesPastGoal bool
 
 	patience      float64
 	picturePeriod int
@@ -60,12 +79,17 @@ type expedition struct {
 
 // newExpedition gets a runner for each worker. The caller closes it, whatever the error.
 func newExpedition(ctx context.Context, r *run.Run, present *run.Cursor, a verbs.Aims, workers int) (*expedition, error) {
-	x := &expedition{aims: aimsOf(a), from: r, present: present, picturePeriod: picturePeriod}
+	x := &expedition{aims: aimsOf(a), from: r, present: present, picturePeriod: picturePeriod, mostFrames: math.MaxInt}
 	x.life, x.abort = context.WithCancelCause(ctx)
 	can := &present.Can
 	for _, names := range [][]string{can.PlayButtons, r.Engine.PlayButtons, can.Buttons} {
 		if x.buttons == nil {
 			x.buttons = names[:min(len(names), maskSize)]
+		}
+	}
+	if len(a.Buttons) > 0 {
+		if err := x.keepTo(a.Buttons); err != nil {
+			return x, err
 		}
 	}
 	if can.HasCostlyPictures {
@@ -93,6 +117,20 @@ func newExpedition(ctx context.Context, r *run.Run, present *run.Cursor, a verbs
 	}
 	x.setPatience(firstPatience)
 	return x, nil
+}
+
+// keepTo has the search try only some buttons, and no other device.
+func (x *expedition) keepTo(buttons []string) error {
+	x.buttons, x.hasOnlyButtons = nil, true
+	for _, name := range buttons {
+		if _, err := x.present.Controls.Settle(game.Input{Buttons: []string{name}}); err != nil {
+			return tool.BadArguments("%v", err)
+		}
+		if !slices.Contains(x.buttons, name) {
+			x.buttons = append(x.buttons, name)
+		}
+	}
+	return nil
 }
 
 func (x *expedition) addWorld(ctx context.Context) (*world, error) {
@@ -143,36 +181,66 @@ func (x *expedition) noteBreak(cause error) {
 	}
 }
 
-// begin sets up the search itself.
-func (x *expedition) begin(ctx context.Context, seed int32, progress func()) error {
+// configure sets the config of a search from the start.
+func (x *expedition) configure(ctx context.Context, seed int32) error {
 	can := &x.present.Can
-	controls := explore.Controls{Buttons: x.buttons, SecondPlayer: can.Has(game.SecondPlayer), Keyboard: can.Has(game.Keyboard)}
-	if can.Has(game.Mouse) {
+	controls := explore.Controls{Buttons: x.buttons}
+	if !x.hasOnlyButtons {
+		controls.SecondPlayer, controls.Keyboard = can.Has(game.SecondPlayer), can.Has(game.Keyboard)
+	}
+	if can.Has(game.Mouse) && !x.hasOnlyButtons {
 		shown, err := x.present.Picture(ctx)
 		if err != nil {
 			return err
 		}
 		controls.Pointer = image.Rectangle{Max: shown.Bounds().Size()}
 	}
-	easySteps := 0
-	if x.goal >= 0 { // a way to a goal shrinks far less than one to a crash
-		easySteps = verbs.MaxSteps / 2
+	x.config = explore.Config{Controls: controls, Seed: uint64(seed), IsSteered: x.cells > 0, IsReplayed: x.start == nil, Memory: searchMemory}
+	if x.goal >= 0 { // a way to a goal shrinks far less than one to a crash, and the front needs memory too
+		x.config.EasySteps, x.config.Memory = verbs.MaxSteps/2, searchMemory/2
 	}
-	var worlds []explore.World
-	for _, w := range x.worlds {
+	return nil
+}
+
+// reporter tells how much of a search's time has gone, and ends one whose expressions never work.
+func (x *expedition) reporter(ctx context.Context, total time.Duration, progress inquiry.Progress) func(explore.Progress) error {
+	began := time.Now()
+	return func(explore.Progress) error {
+		if progress(int(time.Since(began).Milliseconds()), int(total.Milliseconds())); time.Since(began) >= timeToWork {
+			return x.checkWorked(ctx, x.present)
+		}
+		return nil
+	}
+}
+
+// failure returns what has ended the expedition early, unless that is only its time, or else err.
+func (x *expedition) failure(err error) error {
+	if cause := context.Cause(x.life); cause != nil && !run.IsCutShort(cause) {
+		return cause
+	}
+	return err
+}
+
+func worldsOf(own []*world) (worlds []explore.World) {
+	for _, w := range own {
 		worlds = append(worlds, w)
 	}
-	began := time.Now()
-	x.search = explore.New(ctx, worlds, explore.Config{
-		Controls: controls, Seed: uint64(seed), IsSteered: x.cells > 0, IsReplayed: x.start == nil, EasySteps: easySteps, Memory: searchMemory,
-		OnProgress: func(explore.Progress) error {
-			if progress(); time.Since(began) >= timeToWork {
-				return x.checkWorked(ctx, x.present)
-			}
-			return nil
-		},
-	})
-	return nil
+	return worlds
+}
+
+// chosen returns the players, if they stood in for the caller's cells.
+func (x *expedition) chosen() []Player {
+	if x.cells > 0 {
+		return nil
+	}
+	return x.players
+}
+
+func (x *expedition) spansOf(steps explore.Steps) (spans []timeline.Span) {
+	for _, step := range steps {
+		spans = append(spans, timeline.Holding(x.inputOf(step.Move), step.Frames))
+	}
+	return spans
 }
 
 func (x *expedition) inputOf(move explore.Move) (input game.Input) {
@@ -198,7 +266,7 @@ func (x *expedition) inputOf(move explore.Move) (input game.Input) {
 
 func (x *expedition) close() {
 	x.abort(nil)
-	for _, w := range x.worlds {
+	for _, w := range slices.Concat(x.worlds, x.others) {
 		w.close()
 	}
 	x.from.NoteDrift(x.drift)
@@ -206,7 +274,7 @@ func (x *expedition) close() {
 
 func (x *expedition) setPatience(share float64) {
 	x.patience = min(share, 1)
-	for _, w := range x.worlds {
+	for _, w := range slices.Concat(x.worlds, x.others) {
 		if w.cursor != nil {
 			x.limitFrames(w.cursor, x.patience)
 		}

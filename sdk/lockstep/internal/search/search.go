@@ -34,6 +34,10 @@ type Answer struct {
 	FramesTried int
 	// Doubt says why something that was found does not count.
 	Doubt string
+	// Covered is what was seen. Its cells are those of the last stage.
+	Covered explore.Progress
+	// Players stood in for the cells.
+	Players []Player
 }
 
 // Run searches from a run's present, which it leaves as it is. ctx should last for the arguments' time
@@ -55,16 +59,12 @@ func search(ctx context.Context, r *run.Run, a verbs.ExploreArgs, workers int, i
 	began := time.Now()
 	present, err := r.Live(ctx)
 	if err == nil {
-		err = checkAims(ctx, r, present, a.Aims)
+		err = CheckAims(ctx, r, present, a.Aims)
 	}
 	if err != nil {
 		return nil, err
 	}
-	// The call may have waited for its turn, and must still answer in time.
-	end, late := time.Now().Add(a.Duration()), verbs.LateChecking+verbs.ReplayChecking
-	if limit, ok := ctx.Deadline(); ok && limit.Add(-late).Before(end) {
-		end = limit.Add(-late)
-	}
+	end, late := endOf(ctx, a.Duration()), verbs.LateChecking+verbs.ReplayChecking
 	shrinkingEnd := end.Add(lateShrinking)
 	if present.Can.Save != nil {
 		late = max(verbs.LateChecking, time.Until(began.Add(tool.WorkTime))-a.Duration())
@@ -77,32 +77,48 @@ func search(ctx context.Context, r *run.Run, a verbs.ExploreArgs, workers int, i
 	x, err := newExpedition(ctx, r, present, a.Aims, workers)
 	defer x.close()
 	if x.isExact = isExact; err == nil {
-		err = x.begin(ctx, a.Seed, func() { progress(int(time.Since(began).Milliseconds()), int(a.Duration().Milliseconds())) })
+		err = x.configure(ctx, a.Seed)
 	}
 	if err != nil {
 		return nil, err
 	}
+	x.config.OnProgress = x.reporter(ctx, a.Duration(), progress)
+	x.search = explore.New(ctx, worldsOf(x.worlds), x.config)
 	searching, stopSearching := context.WithDeadline(x.life, end)
 	defer stopSearching()
 	shrinking, stopShrinking := context.WithDeadline(x.life, shrinkingEnd)
 	defer stopShrinking()
 	found, err := x.conclude(a.Avoid, searching, shrinking)
-	if cause := context.Cause(x.life); cause != nil && !run.IsCutShort(cause) {
-		return nil, cause
-	} else if err != nil {
+	if err = x.failure(err); err != nil {
 		return nil, err
 	}
 	if found.doubt != "" && x.hasReturned.Load() {
 		return nil, errMisled
 	}
+	return x.answer(found), nil
+}
+
+// endOf returns when a search is to stop. Its call may have waited for its turn, and must still answer in time.
+func endOf(ctx context.Context, asked time.Duration) time.Time {
+	end, late := time.Now().Add(asked), verbs.LateChecking+verbs.ReplayChecking
+	if limit, ok := ctx.Deadline(); ok && limit.Add(-late).Before(end) {
+		return limit.Add(-late)
+	}
+	return end
+}
+
+func (x *expedition) answer(found *ending) *Answer {
 	answer := &Answer{
-		IsFound: found.isFound(), IsChecked: found.isPlayed, Values: found.values, Error: found.failure, Picture: found.picture,
-		CrashSeen: x.crash, FramesTried: x.search.Progress().Frames, Doubt: found.doubt,
+		IsFound: found.isFound(), Way: x.spansOf(found.steps), IsChecked: found.isPlayed, Values: found.values, Error: found.failure,
+		Picture: found.picture, CrashSeen: x.crash, FramesTried: x.framesTried(), Doubt: found.doubt, Covered: x.search.Progress(), Players: x.chosen(),
 	}
-	for _, step := range found.steps {
-		answer.Way = append(answer.Way, timeline.Holding(x.inputOf(step.Move), step.Frames))
+	if f := x.front; f != nil && f.attempt != nil && (f.hasRisen || x.cells == 0) {
+		own := f.attempt.Progress()
+		if answer.Covered.Cells = own.Cells; own.IsGrowing() {
+			answer.Covered.LastNew = answer.Covered.Frames
+		}
 	}
-	return answer, nil
+	return answer
 }
 
 func (x *expedition) conclude(avoid string, searching, shrinking context.Context) (*ending, error) {

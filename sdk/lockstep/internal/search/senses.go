@@ -22,6 +22,8 @@ type senses struct {
 	// variables are as they are now, and held has each one's last value, by a hash of which it is.
 	variables []game.Variable
 	held      [1 << 14]struct{ round, which, value uint32 }
+	// listed is what they came from, in a game that lists them as JSON.
+	listed json.RawMessage
 	// round counts the restores. What is held from an earlier one is forgotten.
 	round uint32
 	// memory is nil until it has been looked at.
@@ -59,9 +61,8 @@ func (s *senses) survey(ctx context.Context, c *run.Cursor) (err error) {
 	if c.Can.Survey != nil {
 		s.variables, err = run.Ask(ctx, c, func(ctx context.Context) ([]game.Variable, error) { return c.Can.Survey(ctx, s.variables[:0]) })
 	} else if c.Can.Variables != nil {
-		var text json.RawMessage
-		text, err = run.Ask(ctx, c, func(ctx context.Context) (json.RawMessage, error) { return c.Can.QuickVariables()(ctx, surveyedDepth) })
-		s.variables = flatten(s.variables[:0], text)
+		s.listed, err = run.Ask(ctx, c, func(ctx context.Context) (json.RawMessage, error) { return c.Can.QuickVariables()(ctx, surveyedDepth) })
+		s.variables = flatten(s.variables[:0], s.listed)
 	}
 	return err
 }

@@ -28,6 +28,11 @@ type world struct {
 	// rewinder is nil for a game that can save.
 	rewinder *rewinder
 	probe    game.Probe
+	// followsPlayer means that without the caller's cells it goes by the player's.
+	followsPlayer bool
+	// sightings, unless it is nil, has each cell that has been seen, and numbers those among the last look's cells.
+	sightings map[uint32]sighting
+	numbers   []float64
 	// sampled has the values of eachLook, if they came with the last frames.
 	sampled []game.Value
 	// unpictured is the frames since the picture was looked at.
@@ -121,6 +126,8 @@ func (w *world) judge(status game.Status, values []game.Value) explore.Outcome {
 	w.eachFrame.note(values)
 	holds := func(index int) bool { return index >= 0 && index < len(values) && values[index].IsTrue }
 	switch {
+	case w.goesPastGoal && (status.State == game.Failed || holds(w.goal)):
+		return explore.Stopped
 	case status.State == game.Failed && !w.isKnown(status.Error):
 		return explore.Crashed
 	case holds(w.goal):
@@ -135,8 +142,10 @@ func (w *world) Look(ctx context.Context, sight *explore.Sight) {
 	if w.seeAims(ctx, sight); w.cursor == nil {
 		return
 	}
-	if w.cells > 0 {
-		w.isSound(w.seeFlags(ctx, w.cursor, sight))
+	if w.cells > 0 || w.followsPlayer {
+		if w.isSound(w.seeFlags(ctx, w.cursor, sight)) {
+			w.seeCell(sight)
+		}
 		return
 	}
 	w.seeLines(sight)
@@ -146,6 +155,26 @@ func (w *world) Look(ctx context.Context, sight *explore.Sight) {
 			w.seePicture(shown, sight)
 		}
 	}
+}
+
+// seeCell follows a survey.
+func (w *world) seeCell(sight *explore.Sight) {
+	if w.cells == 0 {
+		w.seePlayer(sight)
+	}
+	cell := sight.Marks[len(sight.Marks)-1-len(cellGrains)].Value
+	if w.sightings != nil {
+		w.note(cell)
+	}
+	if w.volatile != nil {
+		sight.Identity = w.identify(cell)
+	}
+}
+
+func (w *world) score(ctx context.Context) float64 {
+	sight := explore.Sight{Score: explore.NoScore}
+	w.seeAims(ctx, &sight)
+	return sight.Score
 }
 
 // seeAims adds the score, and then the exact cell ahead of the coarser ones.
@@ -169,10 +198,13 @@ func (w *world) seeAims(ctx context.Context, sight *explore.Sight) {
 		return
 	}
 	var hashes [1 + len(cellGrains)]uint32
-	sight.IsLost = true
+	sight.IsLost, w.numbers = true, w.numbers[:0]
 	for _, value := range values[len(values)-w.cells:] {
 		number, isNumber := numberIn(value)
 		sight.IsLost = sight.IsLost && !value.IsTrue && !isNumber
+		if isNumber {
+			w.numbers = append(w.numbers, number)
+		}
 		exact := hashOf(value.JSON)
 		for i := range hashes {
 			part := exact

@@ -9,6 +9,7 @@ import (
 	"github.com/playhead-dev/playhead/sdk/game"
 	"github.com/playhead-dev/playhead/sdk/lockstep/internal/run"
 	"github.com/playhead-dev/playhead/sdk/lockstep/internal/timeline"
+	"github.com/playhead-dev/playhead/sdk/lockstep/replay"
 	"github.com/playhead-dev/playhead/sdk/tool"
 	"github.com/playhead-dev/playhead/sdk/verbs"
 )
@@ -19,6 +20,9 @@ type Play struct {
 	Strip int
 	verbs.ObserverArgs
 	verbs.PictureArgs
+	// Extra goes into the result. Finish, unless it is nil, may add to it, and is told whether every frame ran.
+	Extra  tool.Object
+	Finish func(c *run.Cursor, isWhole bool, extra *tool.Object) error
 }
 
 // playing is a [Play] under way.
@@ -45,9 +49,12 @@ func (s *Session) Play(ctx context.Context, call *tool.Call, p Play) (*tool.Resu
 		return nil, err
 	}
 	mark := s.Bookmark()
-	r := Reply{PictureArgs: p.PictureArgs}
+	r := Reply{PictureArgs: p.PictureArgs, Extra: p.Extra}
 	if err = w.run(ctx); err == nil {
 		err = w.report(ctx, p, &r)
+	}
+	if err == nil && p.Finish != nil {
+		err = p.Finish(w.cursor, w.done == w.total, &r.Extra)
 	}
 	if err != nil {
 		s.Undo(mark)
@@ -55,11 +62,25 @@ func (s *Session) Play(ctx context.Context, call *tool.Call, p Play) (*tool.Resu
 		s.Publish(ctx)
 		return nil, err
 	}
+	if w.last.IsReached() && w.cursor.Status.State != game.Break {
+		w.markUntil(p)
+	}
 	if p.Strip > 0 {
 		s.Publish(ctx)
 		w.film.finish(ctx, s.Run, &r)
 	}
 	return s.Answer(ctx, r)
+}
+
+// markUntil marks the step in which until came to hold. A pilot's frames have no one input to hold for longer.
+func (w *playing) markUntil(p Play) {
+	took := w.done
+	for _, step := range p.Steps {
+		if took <= step.Frames && took > 0 && step.Pilot == "" {
+			w.Mark(w.Now.At-took, step.Frames, replay.Aim{Until: p.Until})
+		}
+		took -= step.Frames
+	}
 }
 
 // prepare refuses what can be seen to be wrong before any frame has run.

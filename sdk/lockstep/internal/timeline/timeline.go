@@ -67,6 +67,8 @@ type Timeline struct {
 	Branches []*Branch
 	Branch   *Branch
 	Now      Moment
+	// Marks are in the order in which they were made. Timelines share them, so they never change in place.
+	Marks []Mark
 }
 
 // New returns a timeline on which nothing has been played.
