@@ -16,7 +16,7 @@ var fingerprintSeed = maphash.MakeSeed()
 // are pressed. It fails if the frames since the last one went by something that it leaves out.
 func (c *Console) Fingerprint() (hash uint64, ok bool) {
 	a, in := &c.asked, &c.input
-	ok = !a.isUnsteady && a.presses == a.hashed && !c.menu.isOpen && c.next == nil && c.resetIn == 0 && !c.loop.isTimed
+	ok = !a.isUnsteady && a.presses == a.hashed && !c.menu.isOpen && c.next == nil && c.resetIn <= 0 && !c.loop.isTimed
 	a.isUnsteady, a.hashed = false, a.presses
 	var h maphash.Hash
 	h.SetSeed(fingerprintSeed)

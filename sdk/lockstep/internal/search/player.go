@@ -27,6 +27,8 @@ type Player struct {
 	// Size is the side of a cell.
 	Size  float64 `json:"size"`
 	thing uint32
+	// reach is how far a button took it.
+	reach float64
 }
 
 type point struct{ x, y float64 }
@@ -53,15 +55,18 @@ func (w *world) learn(ctx context.Context, from explore.Snapshot) bool {
 	if w.present.Can.Survey == nil && w.present.Can.Variables == nil {
 		return false
 	}
+	var best Player
 	for _, wait := range [...]int{0, entrance} {
-		if found, ok := w.lesson(ctx, from, wait); ok {
-			if !w.knows(found.thing) {
-				w.players = append(w.players, found)
-			}
+		if found := w.lesson(ctx, from, wait); w.knows(found.thing) {
 			return true
+		} else if found.reach > best.reach {
+			best = found
 		}
 	}
-	return false
+	if best.reach > 0 {
+		w.players = append(w.players, best)
+	}
+	return best.reach > 0
 }
 
 func (x *expedition) knows(thing uint32) bool {
@@ -70,7 +75,7 @@ func (x *expedition) knows(thing uint32) bool {
 
 // lesson holds each button in turn, and returns what that takes furthest from where it would have been.
 // Speeds and aims answer to the input too, but go less far.
-func (w *world) lesson(ctx context.Context, from explore.Snapshot, wait int) (found Player, ok bool) {
+func (w *world) lesson(ctx context.Context, from explore.Snapshot, wait int) (found Player) {
 	var idle [lessonLooks]map[uint32]point
 	var things []uint32
 	reach, names, isWhole := map[uint32]float64{}, map[uint32]Player{}, true
@@ -81,7 +86,7 @@ func (w *world) lesson(ctx context.Context, from explore.Snapshot, wait int) (fo
 		}
 		w.Restore(ctx, from)
 		if _, outcome := w.Step(ctx, explore.Step{Frames: wait}); outcome != explore.Going {
-			return found, false
+			return found
 		}
 		for look := range lessonLooks {
 			_, outcome := w.Step(ctx, explore.Step{Move: held, Frames: lessonStretch})
@@ -104,7 +109,7 @@ func (w *world) lesson(ctx context.Context, from explore.Snapshot, wait int) (fo
 		}
 	}
 	if len(things) == 0 {
-		return found, false
+		return found
 	}
 	best := max(slices.IndexFunc(things, w.knows), 0)
 	for i, thing := range things {
@@ -113,10 +118,11 @@ func (w *world) lesson(ctx context.Context, from explore.Snapshot, wait int) (fo
 		}
 	}
 	found = names[things[best]]
-	if found.Size = math.Exp2(math.Round(math.Log2(reach[found.thing] / cellsPerLesson))); isWhole {
+	found.reach = reach[found.thing]
+	if found.Size = math.Exp2(math.Round(math.Log2(found.reach / cellsPerLesson))); isWhole {
 		found.Size = max(found.Size, 1)
 	}
-	return found, true
+	return found
 }
 
 // playerOf names a thing of the last survey.
@@ -172,4 +178,4 @@ func (w *world) notePlayer(ctx context.Context, values *tool.Object) error {
 }
 
 // followPlayer has a world tell states apart by cells alone: the caller's, or else the player's.
-func (w *world) followPlayer() { w.followsPlayer, w.probe = true, game.Probe{} }
+func (w *world) followPlayer() { w.followsPlayer, w.needsThings, w.probe = true, true, game.Probe{} }

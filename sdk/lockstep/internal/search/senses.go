@@ -24,6 +24,8 @@ type senses struct {
 	held      [1 << 14]struct{ round, which, value uint32 }
 	// listed is what they came from, in a game that lists them as JSON.
 	listed json.RawMessage
+	// needsThings prefers that listing to a survey that has no [game.Variable.Thing].
+	needsThings bool
 	// round counts the restores. What is held from an earlier one is forgotten.
 	round uint32
 	// memory is nil until it has been looked at.
@@ -58,7 +60,7 @@ func (s *senses) seeLines(sight *explore.Sight) {
 
 // survey lists the game's variables, if it can.
 func (s *senses) survey(ctx context.Context, c *run.Cursor) (err error) {
-	if c.Can.Survey != nil {
+	if c.Can.Survey != nil && (!s.needsThings || c.Can.PathsOf != nil || c.Can.Variables == nil) {
 		s.variables, err = run.Ask(ctx, c, func(ctx context.Context) ([]game.Variable, error) { return c.Can.Survey(ctx, s.variables[:0]) })
 	} else if c.Can.Variables != nil {
 		s.listed, err = run.Ask(ctx, c, func(ctx context.Context) (json.RawMessage, error) { return c.Can.QuickVariables()(ctx, surveyedDepth) })
