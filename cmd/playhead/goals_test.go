@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"maps"
 	"os"
 	"regexp"
 	"strings"
@@ -28,21 +29,19 @@ var aimsIn = map[string]arguments{
 	"block":   {"goal": "won", "buttons": []string{"left", "right", "up", "down", "x"}},
 }
 
-func (args arguments) with(name string, value any) arguments {
-	more := arguments{name: value}
-	for name, value := range args {
-		if _, isThere := more[name]; !isThere {
-			more[name] = value
-		}
-	}
-	return more
+// withAims adds a game's aims, and all the time that a search needs, to some arguments.
+func withAims(game string, own arguments) arguments {
+	all := arguments{"seconds": patiently}
+	maps.Copy(all, aimsIn[game])
+	maps.Copy(all, own)
+	return all
 }
 
 func TestAGoalTestPassesForAsLongAsTheGameCanBeWon(t *testing.T) {
 	a, p := softlocks(t)
-	for game, aims := range aimsIn {
+	for game := range aimsIn {
 		a.call("pico8_boot", arguments{"cart_path": game + ".p8", "seed": 1})
-		a.call("pico8_explore", aims.with("apply", true).with("seconds", patiently), `"found":true`, `"applied":true`)
+		a.call("pico8_explore", withAims(game, arguments{"apply": true}), `"found":true`, `"applied":true`)
 		a.call("pico8_save", arguments{"path": game + ".replay.json", "expect": []string{"won"}})
 		p.test(game+".replay.json", 0, "ok ")
 	}

@@ -23,7 +23,7 @@ func TestStuckFindsEachSoftLockAndNothingOnceItIsMended(t *testing.T) {
 		"key":     {"keys==0 and at(3,5)=='.' and at(5,3)=='d'", []string{`"#...######"`, `"#..k######"`}},
 		"block":   {"block.x==2 or block.x==6 or block.y==2 or block.y==5", []string{"0,false,false", "0,false,true"}},
 	} {
-		ask := aimsIn[game].with("question", "stuck").with("seconds", patiently)
+		ask := withAims(game, arguments{"question": "stuck"})
 		a.call("pico8_boot", arguments{"cart_path": game + ".p8", "seed": 1})
 		got := a.call("pico8_survey", ask, `"proven":true`)
 		for _, trap := range got.json["stuck"].([]any) {
@@ -43,8 +43,8 @@ func TestStuckProvesNothingAboutAGameThatReadsTheTime(t *testing.T) {
 	a, p := softlocks(t)
 	p.edit("platformer.lua", `if (here=="f")`, `if (here=="f" or time()>30000)`)
 	a.call("pico8_boot", arguments{"cart_path": "pit.p8", "seed": 1})
-	a.call("pico8_survey", aimsIn["pit"].with("question", "stuck").with("seconds", patiently), `"proven":false`)
-	a.call("pico8_survey", aimsIn["pit"].with("question", "stuck").with("seconds", 0.1), `"incomplete":true`)
+	a.call("pico8_survey", withAims("pit", arguments{"question": "stuck"}), `"proven":false`)
+	a.call("pico8_survey", withAims("pit", arguments{"question": "stuck", "seconds": 0.1}), `"incomplete":true`)
 	a.fail("pico8_survey", arguments{"question": "stuck"}, "needs a goal")
 	a.fail("pico8_survey", arguments{"question": "reach", "buttons": "jump"}, `"jump"`)
 }
