@@ -1,7 +1,6 @@
 package main
 
 import (
-	"fmt"
 	"maps"
 	"os"
 	"regexp"
@@ -79,7 +78,9 @@ func TestAGoalTestPassesForAsLongAsTheGameCanBeWon(t *testing.T) {
 		}
 		t.Log(change)
 		if change.code == unwinnable {
-			p.test(test, 1, "FAIL", "no other was found in", "the best try ends here", "picture: "+change.game+".failed.png")
+			// No budget can find a way, so a small one saves time.
+			a.write("brief.replay.json", regexp.MustCompile(`"budget":\d+`).ReplaceAllString(stored, `"budget":60000`))
+			p.test("brief.replay.json", 1, "FAIL", "no other was found in", "the best try ends here", "picture: brief.failed.png")
 		} else if strings.Contains(p.test(test, 0), "rerouted") {
 			rerouted++
 		}
@@ -133,18 +134,18 @@ func TestGoalsChainAndUpdateWritesTheirWaysAlikeOnAnyNumberOfCores(t *testing.T)
 }
 
 func TestAStepsUntilIsSavedAndOutlivesItsServer(t *testing.T) {
-	a, p := softlocks(t)
+	shell := newTerminal(t)
+	a, p := shell.agent(), project{t, shell.root}
+	if err := os.CopyFS(p.dir, os.DirFS("../../testdata/softlocks")); err != nil {
+		t.Fatal(err)
+	}
 	a.call("pico8_boot", arguments{"cart_path": "trigger.p8", "seed": 1})
 	id := a.call("pico8_step", arguments{"buttons": "left", "frames": 300, "until": "opened"}, `"reached":true`).json["session_id"]
 	a.call("pico8_step", arguments{"frames": 5, "until": "won"}, `"reached":false`)
 	if err := a.Close(); err != nil {
 		t.Fatal(err)
 	}
-	cmd := playhead(t, "call", "save", "--session_id", fmt.Sprint(id), "--path", "a.replay.json", "--pictures=false")
-	cmd.Dir = p.dir
-	if output, err := cmd.CombinedOutput(); err != nil {
-		t.Fatalf("%v: %s", err, output)
-	}
+	shell.agent().call("pico8_save", arguments{"session_id": id, "path": "a.replay.json", "pictures": false})
 	answer{text: p.read("a.replay.json")}.check(t, false, []string{`"format": 2`, `{"buttons":["left"],"frames":300,"until":"opened","took":36},`, `{"frames":5}`})
 	p.edit("trigger.p8", "x=40,", "x=70,")
 	p.test("a.replay.json", 0, "ok ", "71 frames")

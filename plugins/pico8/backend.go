@@ -42,8 +42,18 @@ func Engine() lockstep.Engine {
 			lockstep.SecondPlayer | lockstep.Mouse | lockstep.Keyboard | lockstep.Typing,
 		MemorySize:  console.MemorySize,
 		Samples:     map[string]lockstep.Sample{"demo": {FileName: "demo.p8", Data: demo.Cart}},
-		Refinements: map[string][]tool.Refinement{"boot_check": {tool.Omit("btnp_repeat")}},
+		Refinements: map[string][]tool.Refinement{"boot_check": {tool.Omit("btnp_repeat")}, "save": {tool.Help("path", "NAME.replay.json, .gif, .png, or .p8 for the cart as text")}},
 		Boot:        bootBuiltin,
 		Disk:        func(path string) func(string) ([]byte, error) { return cart.Disk(path).ReadFile },
+		SourceOf:    cart.SourceOf,
+		Exports:     map[string]func(game.Launch, *game.Files) ([]byte, error){".p8": exportText},
 	}
+}
+
+func exportText(launch game.Launch, files *game.Files) ([]byte, error) {
+	read, err := cart.Read(files, launch.Path)
+	if err != nil {
+		return nil, err
+	}
+	return read.P8()
 }

@@ -61,6 +61,10 @@ type Engine struct {
 	// Disk returns the function through which a game at a path reads, and so decides what it may
 	// read. By default that is any regular file of at most [MaxFileSize].
 	Disk func(gamePath string) func(path string) ([]byte, error)
+	// SourceOf, unless it is nil, returns the text of a file that holds code in another form, and any other as it is.
+	SourceOf func(name string, data []byte) []byte
+	// Exports make the game into a new file, by its extension in lower case, such as ".p8".
+	Exports map[string]func(Launch, *Files) ([]byte, error)
 }
 
 // StartRunner starts a game by whichever of Start and Boot the engine has.

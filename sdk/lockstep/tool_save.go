@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"path/filepath"
 	"strings"
 
@@ -27,6 +28,9 @@ var errDrifted = errors.New("playing it again gave another run, so a test of its
 
 func (b *Backend) save(ctx context.Context, call *tool.Call, a verbs.SaveArgs) (*tool.Result, error) {
 	path, err := filepath.Abs(call.Path(a.Path))
+	if convert := b.engine.Exports[strings.ToLower(filepath.Ext(path))]; convert != nil && len(a.Expect) == 0 && a.From == nil {
+		return b.saveGame(ctx, call, a.SessionID, path, convert)
+	}
 	if err == nil {
 		err = checkFileArgs(a.FileArgs)
 	}
@@ -53,6 +57,38 @@ func (b *Backend) save(ctx context.Context, call *tool.Call, a verbs.SaveArgs) (
 		}
 		return tool.JSON(x.result)
 	})
+}
+
+// saveGame writes the game itself in another form. What is at the path may be its only source, so that stays.
+func (b *Backend) saveGame(ctx context.Context, call *tool.Call, id, path string, convert func(game.Launch, *game.Files) ([]byte, error)) (*tool.Result, error) {
+	call.ReadOnly = true
+	return b.do(ctx, call, id, func(s *session.Session) (*tool.Result, error) {
+		content, err := convert(s.Launch, s.Files)
+		if err == nil {
+			err = writeNewFile(path, content)
+		}
+		if err != nil {
+			return nil, err
+		}
+		return tool.JSON(tool.Obj("path", path))
+	})
+}
+
+func writeNewFile(path string, content []byte) error {
+	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
+		return err
+	}
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	if errors.Is(err, os.ErrExist) {
+		return tool.BadArguments("%s exists, and a game is never saved over a file; give another path", path)
+	} else if err != nil {
+		return err
+	}
+	_, err = file.Write(content)
+	if err = errors.Join(err, file.Close()); err != nil {
+		_ = os.Remove(path) // a part of a game must not pass for the whole
+	}
+	return err
 }
 
 func hasExtension(path, extension string) bool {

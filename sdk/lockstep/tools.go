@@ -37,6 +37,7 @@ func (b *Backend) tools(isOwn bool) []*tool.Tool {
 	add(t, verbs.Sessions, b.listSessions)
 	add(t, verbs.BootCheck, b.bootCheck, t.gameRefinements(false))
 	add(t, verbs.Eval, b.eval)
+	add(t, verbs.Source, b.source)
 	add(t, verbs.Seek, b.seek)
 	add(t, verbs.Trace, b.trace)
 	add(t, verbs.Why, b.why, expressions("value"), addresses)

@@ -113,3 +113,22 @@ var Eval = Verb[EvalArgs]{About: About{
 	},
 	Needs: game.Edits, Instead: "edit its files, and use TOOL_reload",
 }}
+
+// SourceArgs are those of [Source].
+type SourceArgs struct {
+	SessionArg
+	File string `json:"file" doc:"As errors and the list name it."`
+	From int    `json:"from" min:"1" doc:"The first line."`
+	To   int    `json:"to" min:"1" doc:"The last line."`
+	Find string `json:"find" doc:"Plain text, in any letter case."`
+}
+
+// Source shows code.
+var Source = Verb[SourceArgs]{About: About{
+	Spec: tool.Spec{
+		Name: "source", Description: "List, show or search the source as it was booted.", ReadOnly: true,
+		Doc: "Returns `{files}`, or `{file, lines}` for a `file`, or `{matches}` for `find`. It has the text files that the GAME has read so far. " +
+			"`truncated` counts the rows past 20 KB, and a line is cut at 300 bytes.",
+	},
+	Needs: game.Expressions, Instead: "open its files",
+}}

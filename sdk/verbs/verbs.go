@@ -67,7 +67,7 @@ func (v Verb[A]) declared() Declared {
 var inOrder = []interface {
 	about() About
 	declared() Declared
-}{Boot, BootCheck, Step, Play, Screen, Read, Peek, Eval, Seek, Trace, Why, Debug, Profile, Reload, Save, Explore, Survey, Reset, Sessions, Shutdown, Call}
+}{Boot, BootCheck, Step, Play, Screen, Read, Peek, Eval, Source, Seek, Trace, Why, Debug, Profile, Reload, Save, Explore, Survey, Reset, Sessions, Shutdown, Call}
 
 // All returns the verbs, in the order in which they are listed.
 func All() (all []Declared) {

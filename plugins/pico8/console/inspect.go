@@ -4,8 +4,11 @@ import (
 	"bytes"
 	"encoding/json"
 	"errors"
+	"maps"
 	"regexp"
+	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/playhead-dev/playhead/plugins/pico8/cart"
 	"github.com/playhead-dev/playhead/plugins/pico8/lua"
@@ -86,4 +89,23 @@ func (c *Console) explainOwn(err error) error {
 		explained.Location = cart.Location{}
 	}
 	return explained
+}
+
+// List returns the cart's own variables as one object, with depth levels of their tables. It leaves out
+// functions, and the constants that glyphs stand for.
+func (c *Console) List(depth int) json.RawMessage {
+	all, e := c.vm.Variables(), encoder{vm: c.vm, text: []byte{'{'}}
+	for _, name := range slices.Sorted(maps.Keys(all)) {
+		isGlyph := len(name) == 1 && name[0] >= utf8.RuneSelf
+		if all[name].Type() == lua.TypeFunction || isGlyph || !bytes.Contains(c.program.Code, []byte(name)) {
+			continue
+		}
+		if len(e.text) > 1 {
+			e.text = append(e.text, ',')
+		}
+		e.quote(toUTF8(name))
+		e.text = append(e.text, ':')
+		e.value(all[name], depth)
+	}
+	return append(e.text, '}')
 }

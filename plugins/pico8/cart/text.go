@@ -1,0 +1,76 @@
+package cart
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"slices"
+)
+
+// textVersion is for a cart whose file did not say.
+const textVersion = 42
+
+// SourceOf returns the code of a file that is a picture or a ROM, and any other file as it is.
+func SourceOf(path string, data []byte) []byte {
+	if whole := wholeROM(path, data); bytes.IndexByte(whole, 0) >= 0 {
+		if file, err := decode(path, whole); err == nil && file.code.firstLine <= 1 {
+			return []byte(file.code.text)
+		}
+	}
+	return data
+}
+
+// P8 returns the cart as a .p8 file, with its includes written out and with no label.
+func (c *Cart) P8() ([]byte, error) {
+	text := fmt.Appendf(nil, "pico-8 cartridge // http://www.pico-8.com\nversion %d\n__lua__\n%s", cmp.Or(c.Version, textVersion), ToUTF8(c.Code))
+	blank := blankROM()
+	for _, section := range [...]struct {
+		name      string
+		rows      int
+		encodeRow func(row []byte) string
+	}{{"gfx", 128, encodePixels}, {"gff", 2, hex.EncodeToString}, {"map", 32, hex.EncodeToString}, {"sfx", 64, encodeSfx}, {"music", 64, encodePattern}} {
+		start, size := dataSections[section.name].start, dataSections[section.name].rowSize
+		end := start + section.rows*size
+		for end > start && bytes.Equal(c.ROM[end-size:end], blank[end-size:end]) {
+			end -= size
+		}
+		if end > start {
+			text = fmt.Appendf(text, "__%s__\n", section.name)
+		}
+		for row := range slices.Chunk(c.ROM[start:end], size) {
+			text = append(append(text, section.encodeRow(row)...), '\n')
+		}
+	}
+	if again, err := decodeP8(text); err != nil || again.rom != c.ROM || !bytes.Equal(FromUTF8(again.code.text), c.Code) {
+		return nil, errors.New("this cart's code has bytes or lines that a .p8 file cannot hold, so it would not be the same cart; keep the original")
+	}
+	return text, nil
+}
+
+func encodePixels(row []byte) string {
+	swapped := make([]byte, len(row))
+	for i, pair := range row {
+		swapped[i] = pair<<4 | pair>>4
+	}
+	return hex.EncodeToString(swapped)
+}
+
+func encodePattern(row []byte) string {
+	var flags byte
+	var channels [patternSize]byte
+	for i, channel := range row {
+		flags, channels[i] = flags|channel>>7<<i, channel&0x7f
+	}
+	return fmt.Sprintf("%02x %x", flags, channels)
+}
+
+func encodeSfx(row []byte) string {
+	text := hex.AppendEncode(nil, row[sfxHeader:])
+	for note := range slices.Chunk(row[:sfxHeader], 2) {
+		low, high := note[0], note[1]
+		text = fmt.Appendf(text, "%02x%x%x%x", low&63, low>>6|high&1<<2|high>>7<<3, high>>1&7, high>>4&7)
+	}
+	return string(text)
+}
