@@ -47,9 +47,9 @@ type spot struct {
 	isBesideExit bool
 	// distance is the looks from here to an exit. The way may be one that no single state can take.
 	distance int
-	// isFree means that one of its states has been played to an exit.
-	isFree bool
-	trap   *Trap
+	// isFree means that one of its states has been played to an exit, and isLetGo to that or to a free spot.
+	isFree, isLetGo bool
+	trap            *Trap
 }
 
 // footstep is a look on the way to a state.

@@ -30,7 +30,7 @@ func (c *Chart) Traps(ctx context.Context) (traps []*Trap, unchecked int, err er
 	err = c.onEachWorker(func(w *worker) {
 		for len(queue) > 0 && ctx.Err() == nil {
 			s := queue[0]
-			if queue = queue[1:]; !s.isFree && s.trap == nil {
+			if queue = queue[1:]; !s.isLetGo && s.trap == nil {
 				c.escape(ctx, w, s)
 			}
 		}
@@ -38,7 +38,7 @@ func (c *Chart) Traps(ctx context.Context) (traps []*Trap, unchecked int, err er
 	for _, s := range c.spots {
 		if s.trap != nil {
 			s.trap.Spots++
-		} else if !s.isFree {
+		} else if !s.isLetGo {
 			unchecked++
 		}
 	}
@@ -66,20 +66,35 @@ func (c *Chart) escape(ctx context.Context, w *worker, from *spot) {
 		if c.frames += done.frames; ctx.Err() != nil || local.frames > mostFrames || from.trap != nil {
 			return
 		}
-		if local.add(done); !done.isExit {
-			continue
+		if local.add(done); c.release(from, last, done) {
+			return
 		}
-		if len(done.looks) > 0 {
-			last = done.looks[len(done.looks)-1].footstep
-		}
-		for ; last != nil; last = last.previous {
-			if s := c.byIdentity[last.identity]; s != nil {
-				s.isFree = true
-			}
-		}
-		return
 	}
 	c.enclose(from, &local)
+}
+
+// release marks the spots on the way from one, if its latest walk got out, and reports whether it did. Getting
+// to a free spot that is well nearer to an exit counts too. A trap may share its edge with such a spot, but
+// those just inside are then still tried in full.
+func (c *Chart) release(from *spot, last *footstep, done walk) bool {
+	const lead = 5
+	nearest := -1
+	for _, look := range done.looks {
+		last = look.footstep
+		if s := c.byIdentity[look.identity]; !done.isExit && s != nil && s.isFree && s.distance+lead <= from.distance%nowhere {
+			nearest = s.distance + lead
+			break
+		}
+	}
+	if !done.isExit && nearest < 0 {
+		return false
+	}
+	for ; last != nil; last = last.previous {
+		if s := c.byIdentity[last.identity]; s != nil && s.distance >= nearest {
+			s.isFree, s.isLetGo = s.isFree || done.isExit, true
+		}
+	}
+	return true
 }
 
 // enclose makes a trap of a territory, or adds that to the trap which it overlaps.
@@ -99,7 +114,7 @@ func (c *Chart) enclose(heart *spot, local *territory) {
 	for i := 0; i < len(members); i++ {
 		members[i].trap = cmp.Or(members[i].trap, trap)
 		for s := range members[i].before { // those that lead only here
-			if s.distance == nowhere && s.trap == nil && !s.isFree {
+			if s.distance == nowhere && s.trap == nil && !s.isLetGo {
 				s.trap, members = trap, append(members, s)
 			}
 		}
@@ -109,7 +124,7 @@ func (c *Chart) enclose(heart *spot, local *territory) {
 // Tidy shortens the way into a trap, if no state of its heart has ever led anywhere.
 func (c *Chart) Tidy(ctx context.Context, trap *Trap) (err error) {
 	const frames = 40_000
-	if trap.heart.distance != nowhere || trap.heart.isFree || c.workers[0].isReplayed {
+	if trap.heart.distance != nowhere || trap.heart.isLetGo || c.workers[0].isReplayed {
 		return nil
 	}
 	trap.Steps, err = newShrinker(ctx, c.workers, c.start, trap.Steps, func(w World, o Outcome) bool {
