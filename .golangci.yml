@@ -142,6 +142,7 @@ linters:
           allow:
             - github.com/playhead-dev/playhead/sdk/tool
             - github.com/playhead-dev/playhead/sdk/game
+            - github.com/playhead-dev/playhead/sdk/lockstep/replay
           deny:
             - pkg: github.com/playhead-dev/playhead
               desc: each part of lockstep imports only those below it
@@ -184,6 +185,8 @@ linters:
             - github.com/playhead-dev/playhead/sdk/lockstep/internal/run
             - github.com/playhead-dev/playhead/sdk/lockstep/internal/inquiry
             - github.com/playhead-dev/playhead/sdk/lockstep/replay
+            - github.com/playhead-dev/playhead/sdk/lockstep/internal/search
+            - github.com/playhead-dev/playhead/sdk/verbs
           deny:
             - pkg: github.com/playhead-dev/playhead
               desc: each part of lockstep imports only those below it
@@ -200,6 +203,7 @@ linters:
             - github.com/playhead-dev/playhead/sdk/lockstep/internal/run
             - github.com/playhead-dev/playhead/sdk$
             - github.com/playhead-dev/playhead/sdk/verbs
+            - github.com/playhead-dev/playhead/sdk/lockstep/replay
           deny:
             - pkg: github.com/playhead-dev/playhead
               desc: each part of lockstep imports only those below it

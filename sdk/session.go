@@ -128,9 +128,10 @@ func (s *Session[T]) close(ctx context.Context, why CloseReason) error {
 				s.send(&pluginpb.Event{Kind: &pluginpb.Event_Closed{Closed: closed}})
 			}
 		}()
-		if why == Abandoned {
+		switch why {
+		case Abandoned:
 			closed.Reason = validText("its client was silent for a day" + s.keep(ctx))
-		} else if why == Sleeping {
+		case Sleeping:
 			closed.Reason = "it went back to the store"
 		}
 		if release := s.registry.config.Close; release != nil {

@@ -46,7 +46,8 @@ func start(ctx context.Context, boot game.Boot) (game.Runner, game.Ran, error) {
 	runner, ran, err := bridge.Start(ctx, boot, func(*child.Folder) (*bridge.Program, error) {
 		cmd := exec.Command(self)
 		cmd.Env = append(os.Environ(), role+"=engine", "GORACE=atexit_sleep_ms=0")
-		return &bridge.Program{Name: "remote", Command: cmd, FrameTime: time.Duration(boot.Options.(*remoteOptions).PatienceMS) * time.Millisecond}, nil
+		patience := boot.Options.(*remoteOptions).PatienceMS
+		return &bridge.Program{Name: "remote", Command: cmd, FrameTime: time.Duration(patience) * time.Millisecond}, nil
 	})
 	if err != nil {
 		return nil, ran, err
