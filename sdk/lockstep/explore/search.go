@@ -187,12 +187,20 @@ func (s *Search) exchange(ctx context.Context, done *task) (*task, error) {
 	return nil, nil
 }
 
+// Reconsider is for when the worlds have changed their mind about what a crash is. It passes over any in
+// the tasks that are planned, as those may have been played already.
+func (s *Search) Reconsider() {
+	for _, t := range s.queue {
+		t.isStale = true
+	}
+}
+
 func (s *Search) isOver() bool { return s.finding != nil || s.frames >= s.turnEnd }
 
 // isDraining reports whether every planned task is to be played before the run returns, as the caller may
 // then change what counts as a crash.
 func (s *Search) isDraining() bool {
-	return s.config.IsRepeatable && s.finding != nil && s.finding.Outcome == Crashed
+	return s.config.IsRepeatable && (s.finding == nil || s.finding.Outcome == Crashed)
 }
 
 // choose returns a state to try on from, and whether it was chosen for where it is.
@@ -255,7 +263,7 @@ func (s *Search) takeIn(t *task) {
 				isDoomed: endsBadly && l.frame > r.end.frame-doomFrames, isOver: stops && l.frame == r.end.frame,
 			}, s.random)
 		}
-		if looks = looks[r.looks:]; r.outcome == Reached || r.outcome == Crashed {
+		if looks = looks[r.looks:]; r.outcome == Reached || r.outcome == Crashed && !t.isStale {
 			s.finding = &Finding{r.outcome, r.end.stepsFrom(0)}
 		}
 	}

@@ -36,8 +36,8 @@ type task struct {
 	// snapshot is memory for one of the state, and then that snapshot. It is nil if none was taken.
 	snapshot Snapshot
 
-	isClaimed, isDone bool
-	results           []result
+	isClaimed, isDone, isStale bool
+	results                    []result
 	// looks are those of all the trips, and marks those of all the looks.
 	looks  []look
 	marks  []Mark

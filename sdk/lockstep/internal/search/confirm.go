@@ -72,6 +72,9 @@ func (x *expedition) find(searching, shrinking context.Context) (*ending, error)
 		case x.isKnown(found.failure):
 		case x.patience < 1 && x.present.Can.LimitFrames != nil: // the frame was only slow
 			x.setPatience(x.patience * patienceGrowth)
+			if x.search.Reconsider(); x.front != nil && x.front.attempt != nil {
+				x.front.attempt.Reconsider()
+			}
 		default:
 			return x.doubted(found, "a crash that was found did not happen"), nil
 		}
