@@ -9,15 +9,16 @@ const drawingGL = "clear drawArrays drawElements drawArraysInstanced drawElement
  * @param {any} prototype
  * @param {string} name
  * @param {boolean} draws
- * @param {(context: any, args: IArguments) => void} [before]
+ * @param {(context: any, ...args: any[]) => void} [before] gets the first four arguments
  */
 function digestCalls(prototype, name, draws, before) {
   const real = prototype?.[name];
   if (!real) return;
   prototype[name] = {
-    [name]() {
-      before?.(this, arguments);
-      for (let i = 0; i < arguments.length; i++) mix(arguments[i]);
+    /** @type {(this: any, ...args: any[]) => unknown} */
+    [name](a, b, c, d, e, f, g) {
+      before?.(this, a, b, c, d);
+      mix(a), mix(b), mix(c), mix(d), mix(e), mix(f), mix(g);
       return draws && core.onDraw ? reportDraw(this, name, real, [...arguments]) : apply(real, this, arguments);
     },
   }[name];
@@ -69,9 +70,8 @@ function readGL(gl, x, y) {
   return pixel;
 }
 
-/** @type {(gl: any, args: IArguments) => void} */
-function digestData(_, args) {
-  const data = args[2];
+/** @type {(gl: any, a: unknown, b: unknown, data: any) => void} */
+function digestData(_gl, _a, _b, data) {
   for (let i = min(data?.length ?? 0, 16); i-- > 0; ) mix(data[i]);
 }
 
@@ -79,12 +79,12 @@ const realClear = realm.CanvasRenderingContext2D?.prototype.clearRect;
 
 /**
  * The browser never rasterises what is drawn before a clearRect of a whole canvas. This tells it of a fill that hides as much.
- * @type {(context: any, args: IArguments) => void}
+ * @type {(context: any, x: number, y: number, width: number, height: number) => void}
  */
-function dropCovered(context, args) {
-  if (!(args[0] <= 0 && args[1] <= 0 && args[2] > 100) || !context.canvas.localName || core.onDraw) return;
+function dropCovered(context, x, y, width, height) {
+  if (!(x <= 0 && y <= 0 && width > 100) || !context.canvas.localName || core.onDraw) return;
   const { canvas, fillStyle } = context;
-  const isWhole = args[0] + args[2] >= canvas.width && args[1] + args[3] >= canvas.height && !clipped.has(context) && context.getTransform().isIdentity;
+  const isWhole = x + width >= canvas.width && y + height >= canvas.height && !clipped.has(context) && context.getTransform().isIdentity;
   const isOpaque = fillStyle[0] === "#" && context.globalAlpha === 1 && context.globalCompositeOperation === "source-over" && context.filter === "none";
   if (isWhole && isOpaque) apply(realClear, context, [0, 0, canvas.width, canvas.height]);
 }
@@ -100,9 +100,9 @@ function installCanvas() {
   for (const { prototype } of [WebGLRenderingContext, WebGL2RenderingContext]) {
     for (const name of drawingGL) digestCalls(prototype, name, true, beforeDrawGL);
     for (const name of ["uniformMatrix4fv", "bufferSubData"]) digestCalls(prototype, name, false, digestData);
-    digestCalls(prototype, "bindFramebuffer", false, (gl, args) => {
+    digestCalls(prototype, "bindFramebuffer", false, (gl, target, buffer) => {
       const surface = surfaces.get(gl);
-      if (surface && args[0] !== gl.READ_FRAMEBUFFER) surface.isOffscreen = Boolean(args[1]);
+      if (surface && target !== gl.READ_FRAMEBUFFER) surface.isOffscreen = Boolean(buffer);
     });
     replace(prototype, "getExtension", (gl, args, real) => {
       if (/parallel_shader|timer_query|multi_draw/.test(args[0])) return null; // they tell real time, or draw unseen

@@ -65,7 +65,7 @@ const turn = () => (core.isHalted ? new Promise(nothing) : postTask(nothing));
 
 // Between its own tasks the browser rasterises every canvas, and renders. It also runs the microtasks after
 // each listener of one event, so an event with many listeners lets many of the game's tasks share one of its own.
-const beatsPerEvent = 96;
+const beatsPerEvent = 500;
 const beats = new MessageChannel();
 const postBeats = beats.port2.postMessage.bind(beats.port2);
 let beatsLeft = 0;
@@ -74,9 +74,10 @@ let onBeat = null;
 
 function installBeats() {
   for (let i = 0; i < beatsPerEvent; i++) {
-    beats.port1.addEventListener("message", () => {
+    beats.port1.addEventListener("message", (event) => {
       const resolve = onBeat;
-      beatsLeft--;
+      beatsLeft = resolve ? beatsLeft - 1 : 0;
+      if (!resolve) event.stopImmediatePropagation();
       onBeat = null;
       if (!core.isHalted) resolve?.();
     });

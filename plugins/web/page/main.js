@@ -1,7 +1,7 @@
 // Takes over this realm, and gives the driver its ways in.
 
 /** A slice of frames ends after this many real milliseconds, so that the driver can stop. */
-const sliceTime = 100;
+const sliceTime = 250;
 
 function digest() {
   for (const bits of core.random) mix(bits / 256);
