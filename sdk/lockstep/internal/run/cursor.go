@@ -14,7 +14,7 @@ import (
 
 // graceTime is how long after its call's end a question may still take, which is within what the host allows.
 // One that is asked later than that has leastGrace.
-const graceTime, leastGrace = 3 * time.Second, 200 * time.Millisecond
+const graceTime, leastGrace = 2 * time.Second, 200 * time.Millisecond
 
 // Cursor is a runner, and where on a timeline it stands.
 type Cursor struct {
