@@ -125,13 +125,13 @@ func TestTheDemosBugIsFoundFixedAndKeptAsATest(t *testing.T) {
 	p := newPlayer(t, game)
 	for _, path := range []string{"demo", "."} {
 		p.call("boot", `{"path":%q,"seed":1,"screenshot":false}`, path)
-		p.step(`"buttons":["right"],"frames":200,"until":"player.lives <= 0"`).has(`"frame":59`)
+		p.step(`"buttons":["right"],"frames":60,"watch":["player.lives"]`).has(`"player.lives":0`)
 	}
 	p.expectWrites(`"value":"player.lives","limit":3`, "59 game.js:30 1>0, 58 game.js:30 2>1, 57 game.js:30 3>2")
 	p.write(files{"game.js": strings.Replace(game["game.js"], "if (isOnThorn)", "if (isOnThorn && player.safeFor === 0)", 1)})
 	p.call("reload", `{"screenshot":false}`).has(`"diverged_at":58`, `{"what":"player.lives","before":1,"after":2}`)
 	p.call("save", `{"path":"thorn.replay.json","expect":["player.lives"]}`).has(`"player.lives":2`)
-	p.call("boot", `{"path":"thorn.replay.json","screenshot":false}`).has(`"frame":59`, `"differences":[]`)
+	p.call("boot", `{"path":"thorn.replay.json","screenshot":false}`).has(`"frame":60`, `"differences":[]`)
 }
 
 func TestSearch(t *testing.T) {
