@@ -145,10 +145,15 @@ func TestAStepsUntilIsSavedAndOutlivesItsServer(t *testing.T) {
 	if err := a.Close(); err != nil {
 		t.Fatal(err)
 	}
-	shell.agent().call("pico8_save", arguments{"session_id": id, "path": "a.replay.json", "pictures": false})
+	a = shell.agent()
+	a.call("pico8_save", arguments{"session_id": id, "path": "a.replay.json", "pictures": false})
 	answer{text: p.read("a.replay.json")}.check(t, false, []string{`"format": 2`, `{"buttons":["left"],"frames":300,"until":"opened","took":36},`, `{"frames":5}`})
 	p.edit("trigger.p8", "x=40,", "x=70,")
 	p.test("a.replay.json", 0, "ok ", "71 frames")
+
+	a.call("pico8_reload", arguments{"session_id": id}, `"diverged_at":0`)
+	a.call("pico8_save", arguments{"session_id": id, "path": "b.replay.json"})
+	p.test("b.replay.json", 0, "ok ", "41 frames")
 }
 
 func TestASearchFindsThePlayerAndSaysWhyItFoundNothingElse(t *testing.T) {

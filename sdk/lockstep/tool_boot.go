@@ -131,8 +131,15 @@ func (b *Backend) boot(ctx context.Context, call *tool.Call, a verbs.BootArgs) (
 		return nil, err
 	}
 	// The session is open now, so the caller must learn its id even if the time is up.
+	limit, isLimited := ctx.Deadline()
 	ctx = context.WithoutCancel(ctx)
 	return b.do(ctx, call, open.ID, func(s *session.Session) (*tool.Result, error) {
+		ctx := ctx
+		if isLimited { // a slow picture must not outlast the host's patience
+			var cancel context.CancelFunc
+			ctx, cancel = context.WithDeadline(ctx, limit)
+			defer cancel()
+		}
 		result, err := b.answerBoot(ctx, call, s, a.PictureArgs, more)
 		if err != nil { // a boot that failed only now
 			s.Transcript.Add("warnings", err.Error(), false)

@@ -193,6 +193,11 @@ func both[T any](c *Comparison, ask func(*side) (T, error)) (before, after T, er
 func (c *Comparison) Keep(at int) *run.Run {
 	edited, cursor := c.Edited, c.after.Cursor
 	edited.Timeline = c.original.Timeline
+	// An until that may now hold at another frame would save as other play than this.
+	edited.Marks = slices.DeleteFunc(slices.Clone(edited.Marks), func(m timeline.Mark) bool {
+		isCompared := m.To <= c.branch.End.At && c.branch.Shares(m.To, edited.Branches[m.Branch])
+		return m.Until != "" && (!isCompared || c.DivergedAt != nil && *c.DivergedAt <= c.branch.MomentAt(m.To).Frame)
+	})
 	edited.Adopt(cursor)
 	if cursor.Now.At > at {
 		edited.Release()
