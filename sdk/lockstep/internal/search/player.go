@@ -1,6 +1,7 @@
 package search
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"slices"
@@ -74,7 +75,7 @@ func (x *expedition) knows(thing uint32) bool {
 }
 
 // lesson holds each button in turn, and returns what that takes furthest from where it would have been.
-// Speeds and aims answer to the input too, but go less far.
+// Speeds and aims answer to the input too, but go less far. A known player ends it.
 func (w *world) lesson(ctx context.Context, from explore.Snapshot, wait int) (found Player) {
 	var idle [lessonLooks]map[uint32]point
 	var things []uint32
@@ -94,7 +95,9 @@ func (w *world) lesson(ctx context.Context, from explore.Snapshot, wait int) (fo
 				break
 			}
 			seen, at := loners(w.variables)
-			if button < 0 {
+			if i := slices.IndexFunc(seen, w.knows); i >= 0 {
+				return Player{thing: seen[i]}
+			} else if button < 0 {
 				idle[look] = at
 			}
 			for _, thing := range seen {
@@ -111,13 +114,7 @@ func (w *world) lesson(ctx context.Context, from explore.Snapshot, wait int) (fo
 	if len(things) == 0 {
 		return found
 	}
-	best := max(slices.IndexFunc(things, w.knows), 0)
-	for i, thing := range things {
-		if !w.knows(things[best]) && reach[thing] > reach[things[best]] {
-			best = i
-		}
-	}
-	found = names[things[best]]
+	found = names[slices.MaxFunc(things, func(a, b uint32) int { return cmp.Compare(reach[a], reach[b]) })]
 	found.reach = reach[found.thing]
 	if found.Size = math.Exp2(math.Round(math.Log2(found.reach / cellsPerLesson))); isWhole {
 		found.Size = max(found.Size, 1)
