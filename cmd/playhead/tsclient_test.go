@@ -45,7 +45,7 @@ func TestTypeScriptClientPlaysTheDemo(t *testing.T) {
 	}
 	url, token := serveOverHTTP(t)
 	stdio, http := play("stdio", server.Path), play("http", url, token)
-	if !slices.Contains(stdio.Tools, "pico8_step") || !slices.Equal(stdio.Tools, http.Tools) || len(stdio.Screen) != 8 || stdio.Screen != http.Screen {
+	if !slices.Contains(stdio.Tools, "game_step") || !slices.Equal(stdio.Tools, http.Tools) || len(stdio.Screen) != 8 || stdio.Screen != http.Screen {
 		t.Errorf("over stdio: %+v\nover HTTP: %+v", stdio, http)
 	}
 }

@@ -2,10 +2,9 @@ package tool
 
 import (
 	"bytes"
+	"encoding/json"
 	"errors"
 	"slices"
-
-	"github.com/go-json-experiment/json/jsontext"
 )
 
 // Object is a JSON object that keeps its members in the order in which they were put.
@@ -46,42 +45,35 @@ func (o *Object) Merge(value any) {
 	}
 }
 
-// Games put any bytes in their strings and keys.
-var lenient = []jsontext.Options{jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true), jsontext.PreserveRawStrings(true)}
-
-// MarshalJSON implements [encoding/json.Marshaler].
+// MarshalJSON implements [json.Marshaler].
 func (o Object) MarshalJSON() ([]byte, error) {
-	var text bytes.Buffer
-	encoder := jsontext.NewEncoder(&text, lenient...)
-	err := encoder.WriteToken(jsontext.BeginObject)
-	for _, m := range o {
-		value, failure := marshal(m.Value)
-		if err = errors.Join(err, failure, encoder.WriteToken(jsontext.String(m.Key))); err != nil {
+	members := make([][]byte, len(o))
+	for i, m := range o {
+		key, _ := marshal(m.Key) // a string always encodes
+		value, err := marshal(m.Value)
+		if err != nil {
 			return nil, err
 		}
-		err = encoder.WriteValue(value)
+		members[i] = slices.Concat(key, []byte{':'}, value)
 	}
-	err = errors.Join(err, encoder.WriteToken(jsontext.EndObject))
-	return bytes.TrimSpace(text.Bytes()), err
+	return slices.Concat([]byte{'{'}, bytes.Join(members, []byte{','}), []byte{'}'}), nil
 }
 
-// UnmarshalJSON implements [encoding/json.Unmarshaler]. Each value stays JSON, as a [jsontext.Value].
+// UnmarshalJSON implements [json.Unmarshaler]. Each value stays JSON, as a [json.RawMessage].
 func (o *Object) UnmarshalJSON(text []byte) error {
-	decoder := jsontext.NewDecoder(bytes.NewBuffer(text), lenient...)
-	if opening, err := decoder.ReadToken(); err != nil || opening.Kind() != '{' {
+	decoder := json.NewDecoder(bytes.NewReader(text))
+	if opening, err := decoder.Token(); err != nil || opening != json.Delim('{') {
 		return errors.New("it is not a JSON object")
 	}
-	for *o = nil; decoder.PeekKind() != '}'; {
-		token, err := decoder.ReadToken()
-		if err != nil {
+	for *o = nil; decoder.More(); {
+		var value json.RawMessage
+		key, err := decoder.Token()
+		if err = errors.Join(err, decoder.Decode(&value)); err != nil {
 			return err
 		}
-		key := token.String()
-		value, err := decoder.ReadValue()
-		if err != nil {
-			return err
-		}
-		*o = append(*o, Member{key, value.Clone()})
+		name, _ := key.(string)
+		*o = append(*o, Member{name, value})
 	}
-	return nil
+	_, err := decoder.Token()
+	return err
 }

@@ -92,8 +92,9 @@ func edit(statements: String) -> Dictionary:
 	if outcome.has("error") and not outcome.error.begins_with(VOID_CALL):
 		return {"refuse": outcome.error, "malformed": outcome.get("malformed", false)}
 	_edits.append(code.runner)
-	var value: Variant = outcome.get("value")
-	if typeof(value) == TYPE_NIL or is_instance_valid(value) and value.is_class("GDScriptFunctionState"):
+	# No call may return a coroutine's state, so it is had by its key.
+	var value: Variant = outcome["value"] if outcome.has("value") else null
+	if typeof(value) == TYPE_NIL or is_instance_valid(value) and (value as Object).is_class("GDScriptFunctionState"):
 		return {}
 	return {"returned": [PlayheadValues.of(value, 2)]}
 
