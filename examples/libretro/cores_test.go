@@ -100,7 +100,7 @@ func TestFaultyCore(t *testing.T) {
 		"crash":         "no bios.bin; SIGABRT: abort) on a.fault",
 		"refuse":        "no bios.bin); give a ROM for its console (fault)",
 		"random":        "plays a.fault differently each time",
-		"inexact":       "goes back by replaying, and cannot explore, as its saved states are not exact",
+		"inexact":       "goes back by replaying, as its saved states are not exact",
 		"crash in save": "SIGABRT: abort) on a saved state",
 		"none":          `"log":["mixed -7 2.5 beef 1099511627776 z   9 100%"]`,
 	} {

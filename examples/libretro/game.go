@@ -57,7 +57,7 @@ func boot(launch lockstep.Launch, files *lockstep.Files, output *lockstep.Output
 	case !chosen.Snapshots:
 		return g, nil // lockstep rewinds it by booting again
 	case found.NoSnapshots != "":
-		output.NoteOnce("warnings", fmt.Sprintf("the core %s goes back by replaying, and cannot explore, as %s", c.name, found.NoSnapshots))
+		output.NoteOnce("warnings", fmt.Sprintf("the core %s goes back by replaying, as %s", c.name, found.NoSnapshots))
 		return g, nil
 	}
 	return savingGame{g}, nil

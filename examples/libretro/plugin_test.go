@@ -62,6 +62,7 @@ func startAgent(t *testing.T) *agent {
 
 func (a *agent) playhead(args ...string) *exec.Cmd {
 	cmd := exec.Command(filepath.Join(a.folder, "playhead"), append(args, "--plugin-dir", ".", "--backends", "libretro", "--viewer-port", "0")...)
+	cmd.Env = append(os.Environ(), "PLAYHEAD_STATE_DIR="+filepath.Join(a.folder, "state"))
 	cmd.Dir = a.folder
 	return cmd
 }
@@ -89,7 +90,7 @@ func TestAnAgentPlaysThroughPlayhead(t *testing.T) {
 	needPong(t)
 	t.Parallel()
 	a := startAgent(t)
-	a.call("libretro_boot", arguments{"rom_path": pong}, `"core":"nestopia"`, `"ram_size":2048`, `"fps":60`)
+	booted := a.call("libretro_boot", arguments{"rom_path": pong}, `"core":"nestopia"`, `"ram_size":2048`, `"fps":60`)
 	a.call("libretro_step", arguments{"frames": 70})
 	played := a.call("libretro_play", arguments{
 		"steps": []arguments{{"buttons": "left", "frames": 12}, {"buttons": "up", "frames": 8}, {"frames": 100}},
@@ -119,11 +120,11 @@ func TestAnAgentPlaysThroughPlayhead(t *testing.T) {
 		t.Errorf("playhead test, with another button: %v\n%s", err, output)
 	}
 
-	a.watch()
+	a.watch(booted["session_id"])
 }
 
 // watch gets a picture from the viewer, as its page would.
-func (a *agent) watch() {
+func (a *agent) watch(id json.RawMessage) {
 	var link string
 	_ = json.Unmarshal(a.call("playhead_status", arguments{})["viewer_url"], &link)
 	socket, response, err := new(websocket.Dialer).Dial(strings.NewReplacer("http:", "ws:", "/?", "/socket?").Replace(link), nil)
@@ -133,7 +134,7 @@ func (a *agent) watch() {
 	defer response.Body.Close()
 	defer socket.Close()
 	_ = socket.SetReadDeadline(time.Now().Add(30 * time.Second))
-	_ = socket.WriteJSON(arguments{"type": "watch", "sessions": []string{"s1"}})
+	_ = socket.WriteJSON(arguments{"type": "watch", "sessions": []json.RawMessage{id}})
 	for {
 		kind, message, err := socket.ReadMessage()
 		if err != nil {

@@ -135,12 +135,12 @@ func (s *session) questions() []Call {
 }
 
 func checkLooking(p *process) error {
-	_, steps, want, err := playRoute(p)
+	s, steps, want, err := playRoute(p)
 	if err != nil {
 		return err
 	}
-	s, err := p.openSession()
-	if err != nil {
+	// Another session would have another date, which a game may go by.
+	if _, err := s.observe(Call{Tool: "reset"}); err != nil {
 		return err
 	}
 	questions := s.questions()

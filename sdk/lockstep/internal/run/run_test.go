@@ -118,7 +118,10 @@ func TestEveryPlaceCanBeHadAgain(t *testing.T) {
 				}
 			},
 		})
-		if r.Close(); pool.snapshots.size != 0 || len(pool.snapshots.shelves) != 0 || len(pool.spares) != 0 {
+		r.Close()
+		pool.mu.Lock() // parking may still be winding down
+		defer pool.mu.Unlock()
+		if pool.snapshots.size != 0 || len(pool.snapshots.shelves) != 0 || len(pool.spares) != 0 {
 			rt.Fatalf("%d bytes of snapshots and %d spares are left", pool.snapshots.size, len(pool.spares))
 		}
 	})
