@@ -50,7 +50,7 @@ type Playback struct {
 // Play takes the game from its boot to the end of the replay.
 func (p *Playback) Play(ctx context.Context, probe game.Probe, progress inquiry.Progress) error {
 	r, frames := p.Run, p.File.Frames()
-	p.reached, p.between = r.Current().Booted.Reached, map[int][]replay.Expectation{}
+	p.reached = r.Current().Booted.Reached
 	f := follower{Playback: p, seen: -1}
 	f.look = run.Look{Probe: probe, IsFirst: true, Progress: func(frame int) { progress(frame, max(frames, frame)) }, Each: func(leg run.Leg) error {
 		p.reached = append(p.reached, leg.Reached...)

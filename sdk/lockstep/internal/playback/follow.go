@@ -25,6 +25,7 @@ type follower struct {
 }
 
 func (f *follower) run(ctx context.Context) error {
+	f.between = map[int][]replay.Expectation{}
 	for {
 		err := f.replayLaid(ctx)
 		r, next := f.Run, len(f.played)

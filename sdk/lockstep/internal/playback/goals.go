@@ -67,7 +67,7 @@ func (f *follower) reroute(ctx context.Context, step replay.Step, start run.Book
 		return "", err
 	}
 	if goal.Avoid != "" {
-		if values, err := c.Evaluate(ctx, game.Question{Expressions: []string{goal.Avoid}}); err != nil || values[0].IsTrue {
+		if holds, err := c.Holds(ctx, goal.Avoid); holds || err != nil {
 			return goal.Avoid + " holds already", err
 		}
 	}

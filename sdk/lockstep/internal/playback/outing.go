@@ -25,7 +25,7 @@ func (p *Playback) Show(ctx context.Context, png, gif string, progress inquiry.P
 	}}
 	_ = f.look.Each(run.Leg{}) // it never fails
 	var film picture.GIF
-	if p.between = map[int][]replay.Expectation{}; gif != "" {
+	if gif != "" {
 		f.see = func() error { return addFrame(ctx, &film, c, 1) }
 	}
 	if err = f.run(ctx); err == nil && gif != "" && (c.Now.Frame == 0 || c.Status.IsInsideFrame()) {
