@@ -37,7 +37,7 @@ func Engine() lockstep.Engine {
 		// From the pause menu a search would only restart the cart.
 		Buttons: console.ButtonNames, PlayButtons: slices.DeleteFunc(slices.Clone(console.ButtonNames), func(name string) bool { return name == "pause" }),
 		Options: options{},
-		Features: lockstep.Expressions | lockstep.Edits | lockstep.RAM | game.Views |
+		Features: lockstep.Expressions | lockstep.Edits | lockstep.RAM | game.Views | lockstep.Audio |
 			lockstep.Writes | lockstep.Profiles | lockstep.Breakpoints |
 			lockstep.SecondPlayer | lockstep.Mouse | lockstep.Keyboard | lockstep.Typing,
 		MemorySize:  console.MemorySize,

@@ -91,7 +91,10 @@ func (g *builtin) Save(old lockstep.Snapshot) lockstep.Snapshot {
 	return into
 }
 
-func (g *builtin) Restore(from lockstep.Snapshot) { g.Console.Restore(from.(*console.Snapshot)) }
+func (g *builtin) Restore(from lockstep.Snapshot) {
+	g.Listen(false) // what rang on belongs to another time
+	g.Console.Restore(from.(*console.Snapshot))
+}
 
 func (g *builtin) Peek(addr, length int) ([]byte, error) {
 	data := make([]byte, length)

@@ -10,8 +10,8 @@ import (
 // lacks. Apart from Edit, Restore and Return, none may change what the game does. When one's ctx ends, it gives
 // up with an error.
 type Abilities struct {
-	// Features has the [Devices] that it takes, and the probes: [Writes], [Profiles], [Breakpoints] and
-	// [Coverage]. The other features follow from the functions.
+	// Features has the [Devices] that it takes, [Audio], and the probes: [Writes], [Profiles], [Breakpoints]
+	// and [Coverage]. The other features follow from the functions.
 	Features Features
 	// Buttons and PlayButtons, unless they are nil, replace the engine's.
 	Buttons, PlayButtons []string

@@ -68,6 +68,11 @@ func (a *adapter) Close()                                       { a.game.Close()
 
 func (a *adapter) Run(ctx context.Context, batch Batch) (Ran, error) {
 	return a.probed(ctx, batch.Probe, func(ran *Ran) error {
+		if speaker, ok := a.game.(Speaker); ok {
+			if speaker.Listen(batch.IsHeard); batch.IsHeard {
+				defer func() { ran.Sound = speaker.TakeSound() }()
+			}
+		}
 		status := a.game.Status()
 		if status.State == Break {
 			a.game.(Debugger).Resume()

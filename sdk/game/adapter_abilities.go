@@ -18,6 +18,9 @@ func (a *adapter) Abilities() Abilities {
 			return a.status(), nil
 		}
 	}
+	if _, ok := a.game.(Speaker); ok {
+		can.Features |= Audio
+	}
 	if g, ok := a.game.(Viewer); ok {
 		can.Views = g.Views()
 		can.View = func(_ context.Context, name string) (image.Image, error) { return g.View(name), nil }

@@ -97,6 +97,7 @@ const (
 	Touch
 	Sticks
 	Views // it can be seen in other ways than its picture
+	Audio // its sound can be had
 
 	// Devices are the features that are kinds of input.
 	Devices = SecondPlayer | Mouse | Keyboard | Typing | MouseTargets | MouseCapture | Touch | Sticks

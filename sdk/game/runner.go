@@ -43,6 +43,8 @@ type Batch struct {
 	DigestAt []int
 	Digests  bool
 	Probe    Probe
+	// IsHeard asks a runner that has [Audio] for [Ran.Sound]. Any other ignores it.
+	IsHeard bool
 	// Progress, unless it is nil, may be told now and then how many frames have run.
 	Progress func(frames int)
 }
@@ -79,6 +81,9 @@ type Ran struct {
 	Inputs []Input
 	// Values are what an edit returned.
 	Values []json.RawMessage
+	// Sound is that of these frames, for a batch that is heard. It joins on to that of a batch just before. A
+	// frame has about its own length of it, or more if the game's own hardware would have taken longer.
+	Sound Sound
 	// RepeatedErrors counts the errors that stopped nothing, as the same had been reported before.
 	RepeatedErrors int
 	Findings

@@ -38,6 +38,7 @@ type (
 	WriteFinder    = game.WriteFinder
 	Profiler       = game.Profiler
 	Debugger       = game.Debugger
+	Speaker        = game.Speaker
 )
 
 // What those take and give.
@@ -59,6 +60,7 @@ type (
 	Breakpoint   = game.Breakpoint
 	Motion       = game.Motion
 	Position     = game.Position
+	Sound        = game.Sound
 )
 
 // The features, the states and the motions.
@@ -73,6 +75,7 @@ const (
 	Mouse        = game.Mouse
 	Keyboard     = game.Keyboard
 	Typing       = game.Typing
+	Audio        = game.Audio
 
 	Ready  = game.Ready
 	Break  = game.Break

@@ -28,3 +28,22 @@ func (c *Console) music(a lua.Args) lua.Value {
 	c.soundNow().Music(c.soundRAM(), a.Int(0), a.Int(1), a.Int(2))
 	return lua.None
 }
+
+// Listen says whether the sound is made from now on.
+func (c *Console) Listen(isHeard bool) {
+	if !isHeard {
+		c.synthesiser = nil
+	} else if c.synthesiser == nil {
+		c.synthesiser = &sound.Synthesiser{}
+	}
+}
+
+// TakeSamples returns the sound that has been made since it was last called. Someone must be listening.
+func (c *Console) TakeSamples() []int16 { return c.synthesiser.Take() }
+
+// rest is the sound of a frame in which the cart stands still.
+func (c *Console) rest() {
+	if c.synthesiser != nil {
+		c.synthesiser.Rest(ticksPerSecond / c.fps)
+	}
+}

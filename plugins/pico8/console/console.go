@@ -66,6 +66,8 @@ type Console struct {
 	asked    asked
 	watch    *ramWatch
 	debugger *debugger
+	// synthesiser is nil unless someone listens.
+	synthesiser *sound.Synthesiser
 }
 
 // machine is the console's state apart from Lua's. Assignment copies it: whatever it points to
@@ -203,10 +205,10 @@ const observerBudget = lua.DefaultBudget / 20
 // aside does work on a throwaway copy of the console, which says nothing to the outside.
 func (c *Console) aside(work func()) {
 	c.Save(&c.scratch)
-	output := c.output
-	c.output = silence{}
+	output, synthesiser := c.output, c.synthesiser
+	c.output, c.synthesiser = silence{}, nil
 	defer func() {
-		c.output, c.vm.Budget = output, c.config.budget
+		c.output, c.synthesiser, c.vm.Budget = output, synthesiser, c.config.budget
 		c.Restore(&c.scratch)
 	}()
 	c.vm.Unseen(work)

@@ -51,7 +51,7 @@ func (c *Console) lateFrames() int {
 func (c *Console) runLate() {
 	frame := ticksPerSecond / c.fps
 	for late := c.lateFrames() * frame; c.ranLate < late; c.ranLate += frame {
-		c.sound.Advance(c.soundRAM(), frame)
+		c.sound.Advance(c.soundRAM(), frame, c.synthesiser)
 		c.Show(c.fps)
 	}
 }

@@ -21,6 +21,7 @@ func (c *Console) Step(input Input) {
 	c.undrawn = false
 	if c.frame++; c.menu.isOpen {
 		if runs := c.workMenu(input); !runs {
+			c.rest()
 			return
 		}
 	} else {
@@ -44,7 +45,7 @@ func (c *Console) Step(input Input) {
 // beginFrame does what the hardware does between two frames.
 func (c *Console) beginFrame() {
 	c.readButtons()
-	c.sound.Advance(c.soundRAM(), ticksPerSecond/c.fps)
+	c.sound.Advance(c.soundRAM(), ticksPerSecond/c.fps, c.synthesiser)
 }
 
 // passFrame begins one of PICO-8's frames in the middle of one of ours.

@@ -8,6 +8,8 @@ type song struct {
 	tick, length int // of this pattern
 	reserved     int // a bit for each channel that sfx must not choose
 	fadeLeft     int // time until a fade-out ends; 0 without one
+	// quiet is how far a fade has the volume down, out of 1, and quieter what each frame adds to that.
+	quiet, quieter float32
 }
 
 // Music is music(n, fadeMs, channelMask).
@@ -15,14 +17,21 @@ func (q *Sequencer) Music(ram *[0x10000]byte, n, fadeMs, channelMask int) {
 	switch {
 	case n != stopCommand:
 		q.stopMusic()
-		q.song.reserved = channelMask
+		if q.song.reserved = channelMask; fadeMs > 0 {
+			q.song.quiet, q.song.quieter = 1, -1/framesIn(fadeMs)
+		}
 		q.startPattern(ram, min(max(n, 0), lastIndex))
 	case fadeMs > 0:
 		q.song.fadeLeft = fadeMs * secondTime / 1000
+		q.song.quieter = (1 - q.song.quiet) / framesIn(fadeMs)
 	default:
 		q.stopMusic()
 	}
 }
+
+func framesIn(ms int) float32 { return float32(ms) * secondTime / frameTime / 1000 }
+
+func (s *song) faded(volume int) int { return int(float32(volume) * (1 - s.quiet)) }
 
 // MusicPlaying is stat(57).
 func (q *Sequencer) MusicPlaying() bool { return q.song.playing }
@@ -58,8 +67,9 @@ func (q *Sequencer) nextPattern(ram *[0x10000]byte) {
 	q.startPattern(ram, n)
 }
 
-// fade takes a frame off a fade-out.
+// fade takes a frame off a fade.
 func (q *Sequencer) fade() {
+	q.song.quiet = min(max(q.song.quiet+q.song.quieter, 0), 1)
 	if q.song.fadeLeft == 0 {
 		return
 	}

@@ -2,9 +2,9 @@ package sound
 
 // Time is counted in half samples at 22,050 Hz, which makes all of these whole.
 const (
-	secondTime = 2 * 22050
+	secondTime = 2 * SampleRate
 	frameTime  = secondTime / 60
-	tickTime   = 2 * 183 // a note of speed 1
+	tickTime   = 2 * tickSamples // a note of speed 1
 )
 
 // Sequencer is the state of the four channels and the music. The zero value is
@@ -41,6 +41,9 @@ type voice struct {
 	tick      int
 	note      int
 	ticksLeft int // 0 for no limit
+	// previous is the note that was played before this one, if hasPrevious.
+	previous    int
+	hasPrevious bool
 }
 
 func (v *voice) plays(n int) bool { return v.playing && v.sfx == n }
@@ -50,6 +53,9 @@ func (v *voice) step(s *sfx) {
 	if s.loops() && !v.released && v.tick >= int(s[loopEndAt])*s.speed() {
 		v.tick = int(s[loopStartAt]) * s.speed()
 	}
+	if v.tick%s.speed() == 0 {
+		v.previous, v.hasPrevious = v.note, true
+	}
 	v.note = v.tick / s.speed()
 	if v.ticksLeft > 0 {
 		v.ticksLeft--
@@ -57,11 +63,14 @@ func (v *voice) step(s *sfx) {
 	}
 }
 
-// Advance plays for a number of sixtieths of a second.
-func (q *Sequencer) Advance(ram *[0x10000]byte, ticks int) {
+// Advance plays for a number of sixtieths of a second, into a synthesiser unless that is nil.
+func (q *Sequencer) Advance(ram *[0x10000]byte, ticks int, into *Synthesiser) {
 	for range ticks {
 		played := q.song.played
 		for q.clock += frameTime; q.clock >= tickTime; q.clock -= tickTime {
+			if into != nil {
+				into.tick(q, ram)
+			}
 			q.tick(ram)
 		}
 		q.listen(played)

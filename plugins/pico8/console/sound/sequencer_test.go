@@ -31,7 +31,7 @@ func (c *console) do(t *testing.T, command string) (result string) {
 	case "pattern":
 		*patternAt(&c.ram, a[0]) = pattern{byte(a[1]), byte(a[2]), byte(a[3]), byte(a[4])}
 	case "wait":
-		c.Advance(&c.ram, a[0])
+		c.Advance(&c.ram, a[0], nil)
 	case "music":
 		c.Music(&c.ram, a[0], a[1], a[2])
 	case "sfx":

@@ -115,7 +115,7 @@ func (s *score) writeHeader(to *sfx) {
 }
 
 func (s *score) writeNotes(to *sfx) {
-	instrument, volume, effect, octave := 5, 5, 0, 3
+	instrument, volume, effect, register := 5, 5, 0, 3
 	for note := 0; note < noteCount && !s.ended(); {
 		c := s.text[s.at]
 		s.at++
@@ -134,14 +134,14 @@ func (s *score) writeNotes(to *sfx) {
 			note++
 		default:
 			// Any character that names no note is a C.
-			semitone := max(strings.IndexByte("c.d.ef.g.a.b", c), 0)
+			step := max(strings.IndexByte("c.d.ef.g.a.b", c), 0)
 			if accidental := s.take("-#"); accidental >= 0 {
-				semitone += 2*accidental - 1
+				step += 2*accidental - 1
 			}
 			if digit := s.take("012345"); digit >= 0 {
-				octave = digit
+				register = digit
 			}
-			pitch := min(max(12*octave+semitone, 0), highestPitch)
+			pitch := min(max(12*register+step, 0), highestPitch)
 			binary.LittleEndian.PutUint16(to[2*note:], uint16(pitch|instrument<<6|volume<<9|effect<<12))
 			note++
 		}

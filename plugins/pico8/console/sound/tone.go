@@ -1,0 +1,171 @@
+package sound
+
+import "encoding/binary"
+
+// note is one of an sfx's.
+type note uint16
+
+func (n note) pitch() int     { return int(n & 63) }
+func (n note) waveform() int  { return int(n >> 6 & 7) }
+func (n note) volume() int    { return int(n >> 9 & 7) }
+func (n note) effect() int    { return int(n >> 12 & 7) }
+func (n note) isCustom() bool { return n>>15 != 0 }
+
+// note is silent past the last, where a loop or a length may lead.
+func (s *sfx) note(n int) note {
+	if n >= noteCount {
+		return 0
+	}
+	return note(binary.LittleEndian.Uint16(s[2*n:]))
+}
+
+// The effects.
+const (
+	slide = 1 + iota
+	vibrato
+	drop
+	fadeIn
+	fadeOut
+	fastArpeggio
+	slowArpeggio
+)
+
+// filters are an sfx's switches. The last three are from 0 to 2.
+type filters struct {
+	noiz, buzz             bool
+	detune, reverb, dampen int
+}
+
+func (s *sfx) filters() filters {
+	f := int(s[filtersAt])
+	return filters{f&2 != 0, f&4 != 0, f / 8 % 3, f / 24 % 3, f / 72 % 3}
+}
+
+func (f filters) with(g filters) filters {
+	return filters{f.noiz || g.noiz, f.buzz || g.buzz, max(f.detune, g.detune), max(f.reverb, g.reverb), max(f.dampen, g.dampen)}
+}
+
+// An instrument whose loop start has this bit is 64 samples in place of notes.
+func (s *sfx) isDrawn() bool { return s[loopStartAt]&0x80 != 0 }
+func (s *sfx) isBass() bool  { return s[speedAt]&1 != 0 }
+
+const (
+	semitone = 1 << 16 // of a tone's pitch
+	octave   = 12 * semitone
+	// middlePitch is where a slide starts in the first note, and the pitch at which an instrument plays as written.
+	middlePitch = 24
+
+	volumeStep = 256 // of a tone's volume, for each of a note's
+	fullVolume = 7 * volumeStep
+)
+
+// tone is what a channel plays for one tick.
+type tone struct {
+	filters
+	waveform int
+	// drawn, unless it is nil, takes the place of the waveform.
+	drawn  *sfx
+	pitch  int
+	volume int
+	// stride is how far the phase moves with each sample.
+	stride int
+}
+
+// hertz is the octave from pitch 36, as PICO-8 rounds it. Its B is flat.
+var hertz = [13]int{523, 554, 587, 622, 659, 698, 740, 784, 831, 880, 932, 984, 1046}
+
+func strideOf(pitch int) int {
+	const octavesBelow, octaveOfTable = 4, 3 // an instrument can go below pitch 0
+	pitch += octavesBelow * octave
+	low, part := pitch%octave/semitone, pitch%semitone
+	stride := (hertz[low]*(semitone-part) + hertz[low+1]*part) / SampleRate
+	return stride << (pitch / octave) >> (octavesBelow + octaveOfTable)
+}
+
+// shading is a note at one tick, with its effect.
+type shading struct {
+	note
+	pitch, volume int
+	// The frequency is multiplied by bend, and divided by unbent.
+	bend, unbent int
+}
+
+func (s shading) bent(stride int) int { return stride * s.bend / s.unbent }
+
+// vibratoSteps are in 128ths of the frequency, and each lasts two ticks.
+var vibratoSteps = [...]int{0, 1, 2, 1, 0, -1, -2, -1}
+
+func (v *voice) shading(s *sfx) shading {
+	speed := s.speed()
+	index, gone := v.tick/speed, v.tick%speed
+	n := s.note(index)
+	now := shading{n, n.pitch() * semitone, n.volume() * volumeStep, 1, 1}
+	switch n.effect() {
+	case slide:
+		fromPitch, fromVolume := middlePitch*semitone, now.volume
+		if v.hasPrevious {
+			previous := s.note(v.previous)
+			fromPitch, fromVolume = previous.pitch()*semitone, previous.volume()*volumeStep
+		}
+		now.pitch = (fromPitch*(speed-gone) + now.pitch*gone) / speed
+		now.volume = (fromVolume*(speed-gone) + now.volume*gone) / speed
+	case vibrato:
+		now.bend, now.unbent = 128+vibratoSteps[v.tick/2%len(vibratoSteps)], 128
+	case drop:
+		now.bend, now.unbent = speed-gone, speed
+	case fadeIn:
+		now.volume = now.volume * gone / speed
+	case fadeOut:
+		now.volume = now.volume * (speed - gone) / speed
+	case fastArpeggio, slowArpeggio:
+		ticks := 4 << (n.effect() - fastArpeggio)
+		if speed <= 8 {
+			ticks /= 2
+		}
+		now.pitch = s.note(index&^3+v.tick/ticks%4).pitch() * semitone
+	}
+	return now
+}
+
+// tone returns what a voice plays in this tick. instrument is its place in a custom instrument, which moves on.
+func (v *voice) tone(ram *[0x10000]byte, instrument *voice) tone {
+	s := sfxAt(ram, v.sfx)
+	now := v.shading(s)
+	t := tone{filters: s.filters(), waveform: now.waveform(), pitch: now.pitch, volume: now.volume}
+	if !now.isCustom() {
+		instrument.playing = false
+		t.stride = now.bent(strideOf(t.pitch))
+		return t
+	}
+	custom := sfxAt(ram, now.waveform())
+	if t.filters = t.with(custom.filters()); custom.isDrawn() {
+		if instrument.playing = false; custom.isBass() {
+			t.pitch -= octave
+		}
+		t.drawn, t.stride = custom, now.bent(strideOf(t.pitch))
+		return t
+	}
+	if !instrument.plays(now.waveform()) || v.tick%s.speed() == 0 && v.strikes(s, now.note) {
+		*instrument = voice{playing: true, sfx: now.waveform()}
+	}
+	inner := instrument.shading(custom)
+	if custom.hasLength() && instrument.note >= custom.length() {
+		inner.volume = 0
+	}
+	instrument.step(custom)
+	t.waveform, t.pitch, t.volume = inner.waveform(), t.pitch+inner.pitch-middlePitch*semitone, t.volume*inner.volume/fullVolume
+	if t.stride = inner.bent(strideOf(t.pitch)); now.effect() != drop {
+		t.stride = now.bent(t.stride)
+	}
+	return t
+}
+
+// strikes reports whether a note starts its custom instrument afresh. Here a drop only reverses the answer.
+func (v *voice) strikes(s *sfx, n note) bool {
+	if !v.hasPrevious {
+		return true
+	}
+	previous := s.note(v.previous)
+	isNew := previous.pitch() != n.pitch() || previous.volume() == 0
+	return n.effect() != slide && isNew != (n.effect() == drop)
+}
