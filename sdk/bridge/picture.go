@@ -3,6 +3,7 @@ package bridge
 import (
 	"bytes"
 	"context"
+	"encoding/binary"
 	"fmt"
 	"image"
 	"image/draw"
@@ -86,19 +87,30 @@ func (a *pictureAnswer) unpack(data []byte, old *image.RGBA) (*image.RGBA, error
 	if bounds := image.Rect(0, 0, a.Width, a.Height); old == nil || old.Rect != bounds {
 		pixels = image.NewRGBA(bounds)
 	}
-	red := strings.IndexByte(a.Format, 'r')
 	for y := range a.Height {
 		from := y
 		if a.IsFlipped {
 			from = a.Height - 1 - y
 		}
-		in, out := data[from*a.Width*depth:], pixels.Pix[y*pixels.Stride:]
-		for x := range a.Width {
-			p := (*[3]byte)(in[x*depth:])
-			*(*[4]byte)(out[4*x:]) = [4]byte{p[red], p[1], p[2-red], 0xff}
-		}
+		unpackRow(pixels.Pix[y*pixels.Stride:][:4*a.Width], data[from*a.Width*depth:][:a.Width*depth], a.Format)
 	}
 	return pixels, nil
+}
+
+// unpackRow makes pixels opaque RGBA, two at a time where it can.
+func unpackRow(out, in []byte, format string) {
+	const opaque = 0xff000000_ff000000
+	depth, red := len(format), strings.IndexByte(format, 'r')
+	for ; format == "rgba" && len(in) >= 8; in, out = in[8:], out[8:] {
+		binary.LittleEndian.PutUint64(out, binary.LittleEndian.Uint64(in)|opaque)
+	}
+	for ; format == "rgb" && len(in) >= 8; in, out = in[6:], out[8:] {
+		two := binary.LittleEndian.Uint64(in)
+		binary.LittleEndian.PutUint64(out, two&0xffffff|two>>24<<32|opaque)
+	}
+	for ; len(in) > 0; in, out = in[depth:], out[4:] {
+		*(*[4]byte)(out) = [4]byte{in[red], in[1], in[2-red], 0xff}
+	}
 }
 
 func unpackPNG(data []byte) (*image.RGBA, error) {

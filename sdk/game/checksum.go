@@ -1,6 +1,7 @@
 package game
 
 import (
+	"encoding/binary"
 	"hash/crc32"
 	"image"
 	"image/draw"
@@ -39,8 +40,12 @@ func rgbRows(picture image.Image) func(row []byte, y int) {
 	}
 	return func(row []byte, y int) {
 		pixels := rgba.Pix[rgba.PixOffset(bounds.Min.X, y):]
-		for x := range bounds.Dx() {
-			*(*[3]byte)(row[3*x:]) = [3]byte(pixels[4*x:])
+		for ; len(row) >= 8; row, pixels = row[6:], pixels[8:] { // two pixels, and two bytes that the next replace
+			two := binary.LittleEndian.Uint64(pixels)
+			binary.LittleEndian.PutUint64(row, two&0xffffff|two>>32<<24)
+		}
+		for ; len(row) > 0; row, pixels = row[3:], pixels[4:] {
+			*(*[3]byte)(row) = [3]byte(pixels)
 		}
 	}
 }

@@ -1,6 +1,7 @@
 package inquiry
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"image"
@@ -101,10 +102,8 @@ func (c *Comparison) Run(ctx context.Context, progress Progress) (err error) {
 	// The old version goes along for as long as there is more to learn from it.
 	for ; c.frame <= end.Frame && c.PictureDivergedAt == nil; c.frame++ {
 		at := c.branch.PlaceOf(c.frame)
-		if err := c.advance(ctx, at, look); err != nil {
-			return err
-		}
-		if err := c.before.Replay(ctx, c.branch, at, run.Look{}); err != nil {
+		err := c.together(func() error { return c.before.Replay(ctx, c.branch, at, run.Look{}) }, func() error { return c.advance(ctx, at, look) })
+		if err != nil {
 			return err
 		}
 		if c.before.Now.Frame != c.frame || c.after.Now.Frame != c.frame {
@@ -182,10 +181,18 @@ func (c *Comparison) compareVariables(ctx context.Context) ([]game.Difference, e
 }
 
 func both[T any](c *Comparison, ask func(*side) (T, error)) (before, after T, err error) {
-	if before, err = ask(&c.before); err == nil {
-		after, err = ask(&c.after)
-	}
+	err = c.together(func() (err error) { before, err = ask(&c.before); return err }, func() (err error) { after, err = ask(&c.after); return err })
 	return before, after, err
+}
+
+// together does some work on each version: at once if they are in other processes, where that pays.
+func (c *Comparison) together(before, after func() error) error {
+	if !c.before.Can.HasCostlyPictures {
+		return cmp.Or(after(), before())
+	}
+	done := make(chan error, 1)
+	go func() { done <- before() }()
+	return cmp.Or(after(), <-done)
 }
 
 // Keep is for a comparison that is done. It hands over the edited run, which stands at a place on the

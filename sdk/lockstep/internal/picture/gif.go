@@ -2,15 +2,15 @@ package picture
 
 import (
 	"bytes"
-	"cmp"
 	"errors"
 	"image"
 	"image/color"
-	"image/color/palette"
-	"image/draw"
 	"image/gif"
 	"math"
+	"runtime"
 	"slices"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/playhead-dev/playhead/sdk/tool"
 )
@@ -35,20 +35,47 @@ type GIF struct {
 	// Scale is the animation's pixels for each of the game's. Default: 1.
 	Scale int
 
-	// file lacks its trailer and the pending frame, which has been shown for delay so far.
-	file             []byte
-	written, pending *image.Paletted
+	// files are filled in by encoders, while the game plays on.
+	files    []*bytes.Buffer
+	encoders errgroup.Group
+	// pending has been shown for delay so far.
+	written, pending *still
 	delay            int
 	// seconds is the game's time so far, and shown the hundredths that the delays add up to.
 	seconds float64
 	shown   int
-	err     error
+}
+
+// still is a frame's pixels, which never change: a byte each if it has a palette, and else four.
+type still struct {
+	pixels  []byte
+	size    image.Point
+	depth   int
+	palette color.Palette
+}
+
+func stillOf(picture image.Image) *still {
+	size := picture.Bounds().Size()
+	if p, ok := picture.(*image.Paletted); ok && p.Stride == size.X {
+		return &still{slices.Clone(p.Pix), size, 1, slices.Clone(p.Palette)}
+	}
+	return &still{Copy(picture).Pix, size, 4, nil}
+}
+
+// row returns a part of one.
+func (s *still) row(y, fromX, toX int) []byte {
+	return s.pixels[(y*s.size.X+fromX)*s.depth : (y*s.size.X+toX)*s.depth]
+}
+
+// isLike reports whether the same bytes mean the same in both. before may be nil.
+func (s *still) isLike(before *still) bool {
+	return before != nil && before.size == s.size && slices.Equal(before.palette, s.palette)
 }
 
 // Add appends a frame. One that comes too soon after the last takes its place.
 func (g *GIF) Add(picture image.Image, fps int) {
-	frame := palettedCopy(picture)
-	if g.delay >= leastDelay && !changedArea(g.pending, frame).Empty() {
+	frame := stillOf(picture)
+	if g.delay >= leastDelay && (!frame.isLike(g.pending) || !bytes.Equal(frame.pixels, g.pending.pixels)) {
 		g.flush()
 	}
 	g.seconds += 1 / float64(max(fps, 1))
@@ -56,29 +83,22 @@ func (g *GIF) Add(picture image.Image, fps int) {
 	g.pending, g.delay, g.shown = frame, g.delay+end-g.shown, end
 }
 
-// flush writes as much of the pending frame as differs from the one before it.
+// flush has as much of the pending frame encoded as differs from the one before it.
 func (g *GIF) flush() {
-	area, scale := changedArea(g.written, g.pending), max(g.Scale, 1)
-	if area.Empty() {
-		area = image.Rect(0, 0, 1, 1).Add(g.pending.Rect.Min)
+	before, frame, delay, scale, file := g.written, g.pending, min(g.delay, math.MaxUint16), max(g.Scale, 1), new(bytes.Buffer)
+	if g.files == nil {
+		g.encoders.SetLimit(runtime.GOMAXPROCS(0))
 	}
-	part := *tool.Enlarge(g.pending.SubImage(area), scale).(*image.Paletted)
-	corner, size := area.Min.Sub(g.pending.Rect.Min).Mul(scale), g.pending.Rect.Size().Mul(scale)
-	part.Rect = image.Rectangle{corner, corner.Add(part.Rect.Size())}
-
-	var one bytes.Buffer
-	err := gif.EncodeAll(&one, &gif.GIF{
-		Image: []*image.Paletted{&part}, Delay: []int{min(g.delay, math.MaxUint16)}, Disposal: []byte{gif.DisposalNone},
-		Config: image.Config{Width: size.X, Height: size.Y},
+	g.files, g.written, g.delay = append(g.files, file), frame, 0
+	g.encoders.Go(func() error {
+		change := frame.changeFrom(before)
+		part := *tool.Enlarge(change, scale).(*image.Paletted)
+		part.Rect = image.Rectangle{change.Rect.Min.Mul(scale), change.Rect.Max.Mul(scale)}
+		return gif.EncodeAll(file, &gif.GIF{
+			Image: []*image.Paletted{&part}, Delay: []int{delay}, Disposal: []byte{gif.DisposalNone},
+			Config: image.Config{Width: frame.size.X * scale, Height: frame.size.Y * scale},
+		})
 	})
-	if g.err = cmp.Or(g.err, err); err != nil {
-		return
-	}
-	if g.file == nil {
-		g.file = slices.Concat(one.Bytes()[:gifHeaderSize], []byte(gifLoop))
-	}
-	g.file = append(g.file, one.Bytes()[gifHeaderSize:one.Len()-1]...)
-	g.written, g.delay = g.pending, 0
 }
 
 // Encode returns the file. Nothing may be added after it.
@@ -87,17 +107,42 @@ func (g *GIF) Encode() ([]byte, error) {
 		return nil, errors.New("a GIF needs a frame")
 	}
 	g.flush()
-	return append(g.file, ';'), g.err
+	if err := g.encoders.Wait(); err != nil {
+		return nil, err
+	}
+	parts := [][]byte{g.files[0].Bytes()[:gifHeaderSize], []byte(gifLoop)}
+	for _, file := range g.files {
+		parts = append(parts, file.Bytes()[gifHeaderSize:file.Len()-1])
+	}
+	return slices.Concat(append(parts, []byte{';'})...), nil
 }
 
-// changedArea returns the least rectangle outside which two frames look the same. before may be nil.
-func changedArea(before, after *image.Paletted) (area image.Rectangle) {
-	if before == nil || before.Rect != after.Rect || !slices.Equal(before.Palette, after.Palette) {
-		return after.Rect
+// changeFrom returns what to draw over another frame, which may be nil.
+func (s *still) changeFrom(before *still) *image.Paletted {
+	area := image.Rectangle{Max: s.size}
+	if !s.isLike(before) {
+		before = nil
+	} else if area = changedArea(before, s); area.Empty() {
+		area = image.Rect(0, 0, 1, 1)
 	}
-	for y := after.Rect.Min.Y; y < after.Rect.Max.Y; y++ {
-		row := func(p *image.Paletted) []byte { return p.Pix[p.PixOffset(p.Rect.Min.X, y):][:p.Rect.Dx()] }
-		was, is := row(before), row(after)
+	if s.palette != nil {
+		return (&image.Paletted{Pix: s.pixels, Stride: s.size.X, Rect: image.Rectangle{Max: s.size}, Palette: s.palette}).SubImage(area).(*image.Paletted)
+	}
+	colours := make([]colour, 0, area.Dx()*area.Dy())
+	for y := area.Min.Y; y < area.Max.Y; y++ {
+		var was []byte
+		if before != nil {
+			was = before.row(y, area.Min.X, area.Max.X)
+		}
+		colours = appendChanges(colours, was, s.row(y, area.Min.X, area.Max.X))
+	}
+	return paletted(colours, area)
+}
+
+// changedArea returns the least rectangle outside which two frames that are alike look the same.
+func changedArea(before, after *still) (area image.Rectangle) {
+	for y := range after.size.Y {
+		was, is := before.row(y, 0, after.size.X), after.row(y, 0, after.size.X)
 		if bytes.Equal(was, is) {
 			continue
 		}
@@ -108,30 +153,7 @@ func changedArea(before, after *image.Paletted) (area image.Rectangle) {
 		for was[last] == is[last] {
 			last--
 		}
-		area = area.Union(image.Rect(first, 0, last+1, 1).Add(image.Pt(after.Rect.Min.X, y)))
+		area = area.Union(image.Rect(first/after.depth, y, last/after.depth+1, y+1))
 	}
 	return area
-}
-
-// palettedCopy keeps a picture's exact colours, if there are at most 256.
-func palettedCopy(picture image.Image) *image.Paletted {
-	if p, ok := picture.(*image.Paletted); ok {
-		return &image.Paletted{Pix: slices.Clone(p.Pix), Stride: p.Stride, Rect: p.Rect, Palette: slices.Clone(p.Palette)}
-	}
-	rgba, copied := Copy(picture), image.NewPaletted(image.Rectangle{Max: picture.Bounds().Size()}, nil)
-	indices := map[[4]byte]int{}
-	for i := range copied.Pix {
-		pixel := [4]byte(rgba.Pix[4*i:])
-		if _, ok := indices[pixel]; !ok {
-			indices[pixel] = len(indices)
-			copied.Palette = append(copied.Palette, color.RGBA{pixel[0], pixel[1], pixel[2], pixel[3]})
-		}
-		if len(indices) > 256 {
-			copied.Palette = palette.Plan9
-			draw.FloydSteinberg.Draw(copied, copied.Rect, rgba, rgba.Rect.Min)
-			break
-		}
-		copied.Pix[i] = uint8(indices[pixel])
-	}
-	return copied
 }

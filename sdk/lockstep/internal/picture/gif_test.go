@@ -36,7 +36,7 @@ func TestAGIFShowsWhatItWasGiven(t *testing.T) {
 		var shown []string // for each hundredth of a second
 		screen := image.NewRGBA(image.Rect(0, 0, decoded.Config.Width, decoded.Config.Height))
 		for i, part := range decoded.Image {
-			draw.Draw(screen, part.Rect, part, part.Rect.Min, draw.Src)
+			draw.Draw(screen, part.Rect, part, part.Rect.Min, draw.Over)
 			for range decoded.Delay[i] {
 				shown = append(shown, Screen(screen))
 			}
@@ -75,5 +75,31 @@ func TestGIFKeepsTimeAndColours(t *testing.T) {
 	}
 	if last := decoded.Image[len(decoded.Image)-1].At(0, 0); total != 200 || last != (color.RGBA{60, 2, 3, 255}) {
 		t.Errorf("it takes %d hundredths and ends on %v", total, last)
+	}
+}
+
+func TestAGIFOfManyColoursStaysNearThem(t *testing.T) {
+	var film GIF
+	picture := image.NewRGBA(image.Rect(0, 0, 256, 256))
+	for frame := range 3 {
+		for i := range 256 * 256 {
+			picture.SetRGBA(i%256, i/256, color.RGBA{0, uint8(i + 40*frame*(i/256%2)), uint8(i / 256), 255})
+		}
+		picture.SetRGBA(9, 9+frame, color.RGBA{255, 0, 0, 255})
+		film.Add(picture, 30)
+	}
+	file, _ := film.Encode()
+	decoded, err := gif.DecodeAll(bytes.NewReader(file))
+	if err != nil {
+		t.Fatal(err)
+	}
+	screen := image.NewRGBA(picture.Rect)
+	for _, part := range decoded.Image {
+		draw.Draw(screen, part.Rect, part, part.Rect.Min, draw.Over)
+	}
+	for i, want := range picture.Pix {
+		if off := int(screen.Pix[i]) - int(want); off*off > 24*24 {
+			t.Fatalf("byte %d is %d, not %d", i, screen.Pix[i], want)
+		}
 	}
 }

@@ -55,6 +55,11 @@ func Same(a, b image.Image) bool {
 	if aIsPaletted && bIsPaletted && bytes.Equal(p.Pix, q.Pix) && slices.Equal(p.Palette, q.Palette) {
 		return true
 	}
+	r, aIsRGBA := a.(*image.RGBA)
+	s, bIsRGBA := b.(*image.RGBA)
+	if aIsRGBA && bIsRGBA && r.Rect == s.Rect && bytes.Equal(r.Pix, s.Pix) {
+		return true
+	}
 	return game.Checksum(a) == game.Checksum(b)
 }
 
