@@ -31,6 +31,8 @@ type expression struct {
 	in      *source.Set
 	id      int
 	problem string
+	// isVetted means that it has had a value under the debugger's guard.
+	isVetted bool
 }
 
 // pageValue is a value as the page gives it.
@@ -105,13 +107,36 @@ func (r *runner) evaluateQuestion(ctx context.Context, q game.Question) ([]game.
 }
 
 func (r *runner) evaluate(texts []string, depth int) (values []game.Value) {
-	var all []*expression
+	var looks []look
 	for _, text := range texts {
-		all = append(all, r.parse(text))
+		looks = append(looks, look{expression: r.parse(text), Depth: depth})
 	}
-	r.prepare(all, true)
-	for _, e := range all {
-		values = append(values, r.explain(e, r.valueOf(e, depth)))
+	for i, value := range r.valuesOf(looks, true) {
+		values = append(values, r.explain(looks[i].expression, value))
+	}
+	return values
+}
+
+// valuesOf evaluates some looks. See [runner.bind] for isAfresh. A search's runner is thrown away, and what it
+// finds is played again, so it saves the guard's round trips once an expression has passed it.
+func (r *runner) valuesOf(looks []look, isAfresh bool) (values []pageValue) {
+	var all []*expression
+	isTrusted := r.isSearching && r.debugger.paused == nil
+	for _, l := range looks {
+		all = append(all, l.expression)
+	}
+	r.prepare(all, isAfresh)
+	for i, e := range all {
+		looks[i].ID, isTrusted = e.id, isTrusted && e.isPlain && e.isVetted
+	}
+	if isTrusted && len(looks) > 0 {
+		if r.ask("tryLooks", &values, looks); len(values) == len(looks) {
+			return values
+		}
+	}
+	for _, l := range looks {
+		value := r.valueOf(l.expression, l.Depth)
+		values, l.isVetted = append(values, value), l.isVetted || value.Error == ""
 	}
 	return values
 }

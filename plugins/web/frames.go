@@ -40,8 +40,8 @@ func (r *runner) Run(ctx context.Context, batch game.Batch) (game.Ran, error) {
 	patient, giveUp := context.WithCancel(context.WithoutCancel(ctx))
 	defer giveUp()
 	defer context.AfterFunc(ctx, func() { time.AfterFunc(graceTime, giveUp) })()
-	r.ctx, r.isLate = patient, ctx.Done()
-	defer func() { r.isLate = nil }()
+	r.ctx, r.isLate, r.isSearching = patient, ctx.Done(), batch.IsLenient
+	defer func() { r.isLate, r.isSearching = nil, false }()
 	r.site.MayReachOut.Store(batch.IsFirst)
 
 	return r.probed(batch.Probe, func(ran *game.Ran) (err error) {
@@ -112,7 +112,8 @@ func (b *playing) playSpans() error {
 		const depth = 3 // an input, its touches, and one of them
 		b.looks = append(b.looks, look{expression: b.parse(b.batch.Spans[0].Pilot), Depth: depth})
 	}
-	if len(b.batch.Spans) > 0 {
+	// A search's conditions need no first look, as it minds neither their errors nor their values before its frames.
+	if isReady := b.isSearching && b.areVetted(b.looks); len(b.batch.Spans) > 0 && !isReady {
 		b.look(nil, true)
 	}
 	total := b.batch.Frames()
@@ -133,6 +134,17 @@ func (b *playing) playSpans() error {
 		}
 	}
 	return nil
+}
+
+// areVetted reports whether looks are all conditions that this document's script may evaluate as they are.
+func (r *runner) areVetted(looks []look) bool {
+	mayHaveChanged := func(n name) bool { return !r.names.bound[n].isLasting && !r.names.bound[n].isWired }
+	for i, l := range looks {
+		if looks[i].ID = l.id; !l.IsCondition || !l.isVetted || l.in != r.scripts() || r.names.areStale || slices.ContainsFunc(l.names, mayHaveChanged) {
+			return false
+		}
+	}
+	return true
 }
 
 // playSlice runs as many of a span's frames as the page can by itself.
@@ -162,7 +174,7 @@ func (b *playing) playSlice(span game.Span, frames, leftInBatch int) (goesOn boo
 	got := b.begin(b.ran, func() (got report) {
 		r.limit = frameLimit
 		r.give(moves, isHeard)
-		r.drive("run", &got, params{"frames": frames, "input": moves.virtual, "isHeard": isHeard, "looks": looks})
+		r.drive("run", &got, params{"frames": frames, "input": moves.virtual, "isHeard": isHeard, "isTimed": r.profiler.isSampling, "looks": looks})
 		return got
 	})
 	if span.Pilot != "" {
@@ -188,15 +200,7 @@ func (b *playing) askPilot() (input game.Input, err error) {
 // look sets the value of each look: to those that the page gave, if it did.
 func (b *playing) look(given []pageValue, isFirst bool) {
 	if len(given) != len(b.looks) {
-		var all []*expression
-		for _, l := range b.looks {
-			all = append(all, l.expression)
-		}
-		b.prepare(all, isFirst)
-		given = nil
-		for _, l := range b.looks {
-			given = append(given, b.valueOf(l.expression, l.Depth))
-		}
+		given = b.valuesOf(b.looks, isFirst)
 	}
 	for i, value := range given {
 		l := &b.looks[i]

@@ -1,6 +1,7 @@
 package web
 
 import (
+	"bytes"
 	"context"
 	"image"
 	"time"
@@ -14,6 +15,7 @@ const loadPatience = 2 * time.Second
 // picture is the last that was taken, and the moment of it.
 type picture struct {
 	image  image.Image
+	file   []byte
 	moment int
 }
 
@@ -41,7 +43,12 @@ func (r *runner) Picture(ctx context.Context) (image.Image, error) {
 	if r.err != nil {
 		return nil, r.err
 	}
-	decoded, err := tool.DecodePNG(shot.Data)
-	r.picture = picture{decoded, r.moment}
-	return decoded, err
+	var err error
+	if !bytes.Equal(shot.Data, r.picture.file) {
+		r.picture.image, err = tool.DecodePNG(shot.Data)
+	}
+	if r.picture.file, r.picture.moment = shot.Data, r.moment; err != nil {
+		r.picture = picture{}
+	}
+	return r.picture.image, err
 }

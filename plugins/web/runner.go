@@ -38,6 +38,8 @@ type runner struct {
 	status game.Status
 	// isSpoilt means that the tab cannot be cleaned for another game.
 	isSpoilt bool
+	// isSearching means that the batch under way is a search's.
+	isSearching bool
 
 	parsed   map[string]*expression
 	devices  devices

@@ -21,6 +21,8 @@ type survey struct {
 	moment, frame int
 	// abouts has what is known of each function, by its text.
 	abouts map[string]about
+	// hasNoScopes means that it is known to have found no variable that needs reading again.
+	hasNoScopes bool
 }
 
 // about is what a function's text says of it.
@@ -36,7 +38,7 @@ type about struct {
 func (r *runner) forgetSurvey() {
 	n := &r.names
 	maps.DeleteFunc(n.bound, func(_ name, m meaning) bool { return !m.isLasting })
-	n.areStale, n.hasCopies, n.survey.isTaken = false, false, false
+	n.areStale, n.hasCopies, n.survey.isTaken, n.survey.hasNoScopes = false, false, false, false
 	r.debugger.points.remove(func(_ location, p purpose) bool { return p == tripwire })
 	r.debugger.points.apply(r)
 	r.releaseHandles()
@@ -67,7 +69,7 @@ func (r *runner) takeSurvey() {
 		}
 		abouts = append(abouts, s.abouts[text])
 	}
-	insides := r.insidesOf(r.askHandle("chooseWitnesses", abouts, r.names.lexical))
+	insides := r.insidesOf(r.functionsOf(r.askHandle("chooseWitnesses", abouts, r.names.lexical)))
 	r.ask("finishSurvey", nil, append([]any{r.names.lexical}, insides...)...)
 	r.releaseHandles()
 }
@@ -101,20 +103,30 @@ func aboutFunction(text string, scripts []*source.Script) about {
 	return a
 }
 
-// insidesOf returns, for each function of a list, its scopes or the object that it is bound to.
-func (r *runner) insidesOf(functions handle) (insides []any) {
-	type property struct {
-		Name  string
-		Value remote
-	}
-	type properties struct{ Result, InternalProperties []property }
-	var list properties
-	r.call("Runtime.getProperties", params{"objectId": functions, "ownProperties": true}, &list)
-	var asked []*chrome.Pending
-	for _, item := range list.Result {
+type property struct {
+	Name  string
+	Value remote
+}
+
+type properties struct{ Result, InternalProperties []property }
+
+// functionsOf returns those of a list, in its group of handles.
+func (r *runner) functionsOf(list handle) (functions []handle) {
+	var items properties
+	r.call("Runtime.getProperties", params{"objectId": list, "ownProperties": true}, &items)
+	for _, item := range items.Result {
 		if item.Value.Type == "function" {
-			asked = append(asked, r.send("Runtime.getProperties", params{"objectId": item.Value.ObjectID, "ownProperties": true}))
+			functions = append(functions, item.Value.ObjectID)
 		}
+	}
+	return functions
+}
+
+// insidesOf returns, for each function, its scopes or the object that it is bound to.
+func (r *runner) insidesOf(functions []handle) (insides []any) {
+	var asked []*chrome.Pending
+	for _, function := range functions {
+		asked = append(asked, r.send("Runtime.getProperties", params{"objectId": function, "ownProperties": true}))
 	}
 	for _, command := range asked {
 		var its properties
@@ -132,17 +144,22 @@ func (r *runner) variables(ctx context.Context, depth int) (json.RawMessage, err
 	return r.list(ctx, depth, r.names.survey.moment == r.moment)
 }
 
-// glance takes a new survey only each time that the run has grown twice as long.
+// glance takes a new survey, which costs as much as hundreds of frames, only each time that the run has grown
+// a few times as long.
 func (r *runner) glance(ctx context.Context, depth int) (json.RawMessage, error) {
-	return r.list(ctx, depth, r.frame <= 2*r.names.survey.frame)
+	const leastFrames, growth = 120, 4
+	return r.list(ctx, depth, r.frame <= max(growth*r.names.survey.frame, r.names.survey.frame+leastFrames))
 }
 
 func (r *runner) list(ctx context.Context, depth int, isSurveyGood bool) (json.RawMessage, error) {
 	r.ctx = ctx
-	if r.learnScripts(); !r.names.survey.isTaken || !isSurveyGood {
+	s := &r.names.survey
+	if r.learnScripts(); !s.isTaken || !isSurveyGood {
 		r.takeSurvey()
-	} else if r.names.survey.moment != r.moment {
-		r.ask("refresh", nil, r.insidesOf(r.askHandle("chosenWitnesses"))...)
+	} else if s.moment != r.moment && !s.hasNoScopes {
+		witnesses := r.functionsOf(r.askHandle("chosenWitnesses"))
+		s.hasNoScopes = len(witnesses) == 0
+		r.ask("refresh", nil, r.insidesOf(witnesses)...)
 		r.releaseHandles()
 	}
 	var text string

@@ -99,5 +99,5 @@ function installAnimations() {
 
   // One that begins in a frame is first moved in the next, as in a browser.
   eachFrame("beforeDraw", () => animations.size > 0 && advanceAnimations(1000 / settings.fps));
-  eachFrame("afterDraw", findAnimations);
+  eachFrame("afterDraw", () => (core.hasGameRun || isLayoutStale) && findAnimations());
 }

@@ -50,6 +50,7 @@ const core = parentCore() ?? {
   unfinished: 0,
   rounds: 0,
   wake: null,
+  hasGameRun: true,
   hasBrowserTasks: true,
   isAlwaysCaughtUp: isWorker,
   onActivity: null,

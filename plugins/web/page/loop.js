@@ -92,17 +92,20 @@ function beat() {
   return new Promise((resolve) => (onBeat = resolve));
 }
 
-/** Lets the browser run its own tasks too, if it may have any for the game: a posted message, or an unhandled rejection. */
+/** Reports whether the browser may have a task for the game: a posted message, or an unhandled rejection. */
+const isBehind = () => core.hasBrowserTasks || core.isAlwaysCaughtUp;
+
+/** Lets the browser run its own tasks. */
 async function catchUp() {
-  await beat();
-  if (!core.hasBrowserTasks && !core.isAlwaysCaughtUp) return;
   core.hasBrowserTasks = false;
+  core.hasGameRun = true;
   await turn();
   await turn();
 }
 
 /** Runs the game's code with nothing of ours to catch its errors. @param {Task} task */
 async function perform(task) {
+  core.hasGameRun = true;
   microtask(task);
   await beat();
   core.afterTask?.();
@@ -139,11 +142,16 @@ async function settle() {
   if (core.unfinished > 0) await awaitJobs();
 }
 
+/** @param {number} time */
+function isTimerDue(time) {
+  const rounding = 1e-6;
+  return core.timers.length > 0 && core.timers[0].due <= time + rounding;
+}
+
 /** Runs the timers that are due by a time, and moves the clock there. @param {number} time */
 async function runTimers(time) {
-  const rounding = 1e-6;
   if (core.jobs.length > 0) await settle();
-  while (core.timers.length > 0 && core.timers[0].due <= time + rounding) {
+  while (isTimerDue(time)) {
     const timer = /** @type {Timer} */ (core.timers.shift());
     core.now = max(core.now, timer.due);
     core.timerDepth = timer.depth;
@@ -162,7 +170,9 @@ function runHooks(when) {
 /** Runs one frame, which ends at a time. @param {number} time */
 async function runFrame(time) {
   core.rounds = core.readings = 0;
-  await runTimers(time);
+  // Most frames have no job and many no timer, and then a wait for nothing would be most of their cost.
+  if (core.jobs.length > 0 || isTimerDue(time)) await runTimers(time);
+  else core.now = max(core.now, time);
   runHooks("beforeDraw");
   if (core.jobs.length > 0) await settle();
   const { lastID, now } = core;
@@ -172,16 +182,22 @@ async function runFrame(time) {
     await perform(() => painter.run(now));
     if (core.jobs.length > 0) await settle();
   }
-  await endFrame();
+  const rest = endFrame();
+  if (rest) await rest;
 }
 
-async function endFrame() {
+/** Returns a promise only if there is something to wait for. */
+function endFrame() {
   runHooks("afterDraw");
-  await catchUp();
-  if (core.jobs.length > 0) {
-    await settle();
-    await catchUp();
-  }
+  core.hasGameRun = false;
+  return isBehind() || core.jobs.length > 0 ? drain() : null;
+}
+
+async function drain() {
+  if (isBehind()) await catchUp();
+  if (core.jobs.length === 0) return;
+  await settle();
+  if (isBehind()) await catchUp();
 }
 
 /** Drops all that a frame's document had under way. */

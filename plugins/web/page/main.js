@@ -38,23 +38,27 @@ async function boot() {
   return report([digest()], [realNow()]);
 }
 
+/** @param {Look[]} looks */
+const tryLooks = (looks) => looks.map(({ id, depth }) => tryValue(() => evaluate(id), depth));
+
 /** Runs frames until something needs the driver. @param {Slice} slice */
-async function run({ frames, input, isHeard, looks }) {
+async function run({ frames, input, isHeard, isTimed, looks }) {
   await turn(); // the last event of the input may have paused
-  Object.assign(core, { input, isHeard, isInFrame: true });
+  Object.assign(core, { input, isHeard, isInFrame: true, hasGameRun: true });
   const [digests, costs, end] = [/** @type {number[]} */ ([]), /** @type {number[]} */ ([]), realNow() + sliceTime];
   for (;;) {
-    const began = realNow();
+    const began = isTimed ? realNow() : 0;
     core.isIdle = false;
     await runFrame((++core.frame * 1000) / settings.fps);
     core.isIdle = true;
-    costs.push(realNow() - began);
+    const now = realNow();
+    if (isTimed) costs.push(now - began);
     digests.push(digest());
     if (areNamesStale || core.destination) return report(digests, costs);
     reviewWrites();
-    const values = looks.map(({ id, depth }) => tryValue(() => evaluate(id), depth));
+    const values = tryLooks(looks);
     const isNews = values.some(({ json, isTrue, error }, i) => (looks[i].isCondition ? isTrue || (error ?? "") !== looks[i].was : (json ?? error) !== looks[i].was));
-    if (isNews || digests.length === frames || core.faults.length + spentSites.length > 0 || realNow() > end) return report(digests, costs, values);
+    if (isNews || digests.length === frames || core.faults.length + spentSites.length > 0 || now > end) return report(digests, costs, values);
   }
 }
 
@@ -100,6 +104,7 @@ defineProperty(realm, "__playhead", {
     // For the driver.
     boot,
     run,
+    tryLooks,
     rest,
     turn,
     preparePicture,

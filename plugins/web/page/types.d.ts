@@ -73,6 +73,8 @@ interface Core {
   unfinished: number;
   rounds: number;
   wake: Task | null;
+  /** The game's code may have run since the last frame ended. */
+  hasGameRun: boolean;
   /** The browser may have a task for the game: in this frame, or in any. */
   hasBrowserTasks: boolean;
   isAlwaysCaughtUp: boolean;
@@ -108,6 +110,8 @@ interface Slice {
   frames: number;
   input: VirtualInput;
   isHeard: boolean;
+  /** The cost of each frame is wanted. */
+  isTimed: boolean;
   /** Expressions to evaluate after each frame. The slice ends when one changes. */
   looks: Look[];
 }

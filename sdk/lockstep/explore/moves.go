@@ -119,6 +119,8 @@ type hand struct {
 	// axes are the pairs of opposite buttons, and others the rest.
 	axes   [][2]uint32
 	others []uint32
+	// isReplayed is as in [Config]. Such a game is in another process, where each change of input is a round trip.
+	isReplayed bool
 }
 
 func newHand(controls Controls, random *rand.Rand) *hand {
@@ -150,11 +152,15 @@ func pick[T any](random *rand.Rand, from ...T) T { return from[random.IntN(len(f
 
 func (h *hand) newStyle() style {
 	s := style{manner: pick(h.Rand, roaming, roaming, roaming, roaming, tapping, tapping, mashing, holding), pace: pick(h.Rand, 1, 3, 6, 12)}
+	pointers := 2
+	if h.isReplayed { // and unlike a cart, it is often played by the mouse alone
+		s.pace, pointers = 2*s.pace, 6
+	}
 	switch rare := h.IntN(24); {
-	case rare < 2 && !h.Pointer.Empty():
-		s.manner = pointing
 	case rare == 2 && h.Keyboard:
 		s.manner = typing
+	case rare < pointers && !h.Pointer.Empty():
+		s.manner = pointing
 	case rare >= 22 && h.SecondPlayer:
 		s.player = rare - 21
 	}

@@ -15,6 +15,8 @@ const (
 	longRun = 600
 	// lookEvery is the most frames between two looks.
 	lookEvery = 6
+	// glanceEvery is that where a look takes in every variable of another process, at the cost of many frames.
+	glanceEvery = 24
 	// leastSaved is the fewest frames of replaying that are worth a snapshot.
 	leastSaved = 6
 	// clockGroup is a group that no world is likely to have.
@@ -61,15 +63,17 @@ type look struct {
 type worker struct {
 	World
 	*hand
-	source                *rand.PCG
-	isSteered, isReplayed bool
+	source    *rand.PCG
+	isSteered bool
 	// unwanted takes what is seen on arrival, which is not news.
 	unwanted Sight
 }
 
 func newWorker(world World, config Config) *worker {
 	source := rand.NewPCG(0, 0)
-	return &worker{World: world, hand: newHand(config.Controls, rand.New(source)), source: source, isSteered: config.IsSteered, isReplayed: config.IsReplayed}
+	w := &worker{World: world, hand: newHand(config.Controls, rand.New(source)), source: source, isSteered: config.IsSteered}
+	w.isReplayed = config.IsReplayed
+	return w
 }
 
 // run ends early when ctx does, or when a trip reaches the goal or crashes.
@@ -161,6 +165,10 @@ func (w *worker) travel(ctx context.Context, t *task, from state, isPromising bo
 	if len(script) > 0 {
 		step.Frames, length, mayGetLost = 0, script.Frames(), true
 	}
+	gap := lookEvery
+	if w.isReplayed && !w.isSteered {
+		gap = glanceEvery
+	}
 	for unseen := 0; outcome == Going && frame < tr.start+length && ctx.Err() == nil; {
 		if step.Frames == 0 && len(script) > 0 {
 			step, script = script[0], script[1:]
@@ -168,12 +176,12 @@ func (w *worker) travel(ctx context.Context, t *task, from state, isPromising bo
 			step = w.next(tr.style, step.Move)
 		}
 		var played int
-		if played, outcome = w.Step(ctx, Step{step.Move, min(step.Frames, lookEvery-unseen, tr.start+length-frame)}); played == 0 {
+		if played, outcome = w.Step(ctx, Step{step.Move, min(step.Frames, gap-unseen, tr.start+length-frame)}); played == 0 {
 			break
 		}
 		tr.steps = tr.steps.Then(Step{step.Move, played})
 		frame, unseen, step.Frames = frame+played, unseen+played, step.Frames-played
-		if unseen == lookEvery || step.Frames == 0 && unseen > 1 || outcome != Going || frame == tr.start+length {
+		if unseen == gap || step.Frames == 0 && unseen > 1 && gap == lookEvery || outcome != Going || frame == tr.start+length {
 			unseen = 0
 			// What follows a death is mostly the start again. The odd trip goes on, in case it is a door.
 			if w.look(ctx, t, frame, tr.steps[len(tr.steps)-1]).IsLost && !w.unwanted.IsLost && !mayGetLost {
