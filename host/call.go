@@ -60,7 +60,10 @@ func (b *backend) invoke(ctx context.Context, in *invocation) *tool.Result {
 		if err != nil {
 			return tool.Refusal(err)
 		}
-		return &tool.Result{Text: tool.Shorten(result.Text), Images: result.Images, IsError: result.IsError}
+		if !in.action { // the limit is for an agent's sake
+			result.Text = tool.Shorten(result.Text)
+		}
+		return &tool.Result{Text: result.Text, Images: result.Images, IsError: result.IsError}
 	}
 }
 

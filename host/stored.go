@@ -274,16 +274,7 @@ func (h *Host) addStoreNews(in *invocation, opened string, result *tool.Result) 
 }
 
 // StoredSession is one that is not open in this host.
-type StoredSession struct {
-	ID       string    `json:"session_id"`
-	Backend  string    `json:"backend"`
-	Title    string    `json:"title"`
-	Frame    int64     `json:"frame"`
-	State    string    `json:"state,omitempty"`
-	LastUsed time.Time `json:"last_used"`
-	// HeldBy is the process of the server that has it open, or 0 if it can be resumed.
-	HeldBy int `json:"held_by,omitempty"`
-}
+type StoredSession = tool.StoredSession
 
 // Stored returns those of the host's own root that can be resumed, the last used first.
 func (h *Host) Stored() []StoredSession {
@@ -303,7 +294,7 @@ func (h *Host) storedFor(root string, limit int, reaches func(*backend) bool) (s
 			more++
 			continue
 		}
-		row := StoredSession{l.ID, l.Backend, l.Title, l.Frame, l.State, l.LastUsed.Truncate(time.Second), 0}
+		row := StoredSession{ID: l.ID, Backend: l.Backend, Title: l.Title, Frame: l.Frame, State: l.State, LastUsed: l.LastUsed.Truncate(time.Second)}
 		if holder, isHeld := h.store.HolderOf(l.ID); isHeld && !holder.IsShell {
 			row.HeldBy = holder.PID
 			held = append(held, row)

@@ -2,6 +2,7 @@ package sdk
 
 import (
 	"context"
+	"encoding/binary"
 	"image"
 	"strings"
 	"sync/atomic"
@@ -23,8 +24,8 @@ type emitterMode struct {
 	restoring atomic.Bool
 	// controls is where a person's input goes, while they have taken over.
 	controls atomic.Pointer[takeOver]
-	// onTakeOver is called as they do.
-	onTakeOver atomic.Pointer[context.CancelFunc]
+	// onTakeOver is called as they do, or pause.
+	onTakeOver atomic.Pointer[context.CancelCauseFunc]
 	reel       reel
 }
 
@@ -130,6 +131,14 @@ func (e Emitter) ShowFrameTimes(ms []float64) {
 // [ActionReleaseInput] gets a button beside it.
 func (e Emitter) ShowGate(blocked bool, secondsLeft float64) {
 	e.send(&pluginpb.Event{Kind: &pluginpb.Event_Gate{Gate: &pluginpb.Gate{Blocked: blocked, SecondsLeft: secondsLeft}}})
+}
+
+// PlaySound gives one channel of what the game has just played, for [Controls.Listens].
+func (e Emitter) PlaySound(rate int, samples []int16) {
+	if len(samples) > 0 {
+		pcm, _ := binary.Append(nil, binary.LittleEndian, samples) // they have a fixed size
+		e.send(&pluginpb.Event{Kind: &pluginpb.Event_Sound{Sound: &pluginpb.Sound{Rate: uint32(rate), Pcm: pcm}}})
+	}
 }
 
 func (e Emitter) send(event *pluginpb.Event) {

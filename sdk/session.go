@@ -16,8 +16,12 @@ type SessionInfo struct {
 	Buttons []string
 	// Actions are the names of those [Backend.Actions] that this session offers.
 	Actions []string
-	// Keyboard and Pointer say what a person's [Controls] may have, besides Buttons.
-	Keyboard, Pointer bool
+	// Keyboard, Pointer and Typing say what a person's [Controls] may have, besides Buttons.
+	Keyboard, Pointer, Typing bool
+	// MapsKeys means that the game's own keys press its Buttons, so the viewer binds none to them.
+	MapsKeys bool
+	// Sound means that a person who listens gets [Emitter.PlaySound].
+	Sound bool
 	// Live marks a game that runs by its own clock, not a step at a time.
 	Live bool
 }

@@ -62,7 +62,7 @@ func (r *Sessions[T]) Open(call *tool.Call, info SessionInfo, state T) (*Session
 	}
 	id, err := r.host.open(&pluginpb.Open{
 		Client: call.Client, Title: validText(info.Title), Buttons: info.Buttons, Actions: info.Actions,
-		Keyboard: info.Keyboard, Pointer: info.Pointer, Live: info.Live,
+		Keyboard: info.Keyboard, Pointer: info.Pointer, Typing: info.Typing, MapsKeys: info.MapsKeys, Sound: info.Sound, Live: info.Live,
 	})
 	if err != nil {
 		return nil, err
@@ -177,7 +177,8 @@ func (r *Sessions[T]) restore(ctx context.Context, request *pluginpb.RestoreRequ
 	open := request.GetOpen()
 	info := SessionInfo{
 		Title: open.GetTitle(), Buttons: open.GetButtons(), Actions: open.GetActions(),
-		Keyboard: open.GetKeyboard(), Pointer: open.GetPointer(), Live: open.GetLive(),
+		Keyboard: open.GetKeyboard(), Pointer: open.GetPointer(), Typing: open.GetTyping(),
+		MapsKeys: open.GetMapsKeys(), Sound: open.GetSound(), Live: open.GetLive(),
 	}
 	var empty T
 	s := r.start(request.SessionId, open.GetClient(), info, empty)

@@ -2,6 +2,7 @@ package sdk
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -25,6 +26,11 @@ type Controls struct {
 	Pointer *Pointer `json:"pointer"`
 	// Wheel is the notches turned since the last change. Up is positive.
 	Wheel int `json:"wheel" min:"-100" max:"100"`
+	// Text has been typed since the last change, by no key that is in Keys.
+	Text string `json:"text"`
+	// Listens asks for [Emitter.PlaySound], and Breaks for the game to stop at its breakpoints.
+	Listens bool `json:"listens"`
+	Breaks  bool `json:"breaks"`
 }
 
 // takeOver is a person's hold on a session.
@@ -39,17 +45,30 @@ func (e Emitter) TakenOver() bool {
 	return e.mode != nil && e.mode.controls.Load() != nil
 }
 
-// UntilTakenOver returns a context that also ends when a person takes the controls. A session has one
-// at a time.
+// UntilTakenOver returns a context that also ends when a person takes the controls, or at [Emitter.Pause].
+// A session has one at a time.
 func (e Emitter) UntilTakenOver(ctx context.Context) (context.Context, context.CancelFunc) {
-	ctx, cancel := context.WithCancel(ctx)
+	ctx, cancel := context.WithCancelCause(ctx)
 	if e.mode != nil {
 		e.mode.onTakeOver.Store(&cancel)
 	}
 	if e.TakenOver() {
-		cancel()
+		cancel(nil)
 	}
-	return ctx, cancel
+	return ctx, func() { cancel(nil) }
+}
+
+// ErrPaused is the cause of a context that [Emitter.Pause] has ended.
+var ErrPaused = errors.New("a person paused it in the viewer")
+
+// Pause ends the context of [Emitter.UntilTakenOver], if there is one, for a person who does not want the controls.
+func (e Emitter) Pause() {
+	if e.mode == nil {
+		return
+	}
+	if stopWork := e.mode.onTakeOver.Load(); stopWork != nil {
+		(*stopWork)(ErrPaused)
+	}
 }
 
 // Admit refuses an agent's call that could change the session while a person
@@ -88,7 +107,7 @@ func (r *Sessions[T]) takeOver(ctx context.Context, call *tool.Call, _ untilCanc
 		return nil, fmt.Errorf("someone else has taken over session %s; wait until they hand it back", s.ID)
 	}
 	if stopWork := s.mode.onTakeOver.Load(); stopWork != nil {
-		(*stopWork)()
+		(*stopWork)(nil)
 	}
 	s.showTakenOver()
 	defer func() {
@@ -117,6 +136,9 @@ func (r *Sessions[T]) input(ctx context.Context, call *tool.Call, held Controls)
 	}
 	if !s.Info.Keyboard {
 		held.Keys = nil
+	}
+	if !s.Info.Typing {
+		held.Text = ""
 	}
 	if !s.Info.Pointer {
 		held.Pointer, held.Wheel = nil, 0

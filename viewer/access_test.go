@@ -59,7 +59,7 @@ func TestControlNeedsTheToken(t *testing.T) {
 	r.bootDemo()
 	for _, token := range []string{"", "wrong"} {
 		watcher := r.dial(token)
-		watcher.expect(`{"type":"hello"}`)
+		watcher.expect(`{"type":"hello","backends"`)
 		for _, command := range []string{takeOverFirst, `{"type":"input"}`, `{"type":"act","session":"s1","action":"release_input"}`} {
 			watcher.send(command)
 			watcher.expect("control needs the viewer's link")

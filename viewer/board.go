@@ -18,8 +18,10 @@ type board struct {
 	mu    sync.Mutex
 	tiles []*tile // oldest first
 	calls history[call]
-	log   history[logLine]
-	tabs  map[*tab]bool
+	// failures are the calls that failed, which outlast the others.
+	failures history[call]
+	log      history[logLine]
+	tabs     map[*tab]bool
 }
 
 // tile is an open session.
@@ -32,7 +34,10 @@ type tile struct {
 }
 
 func newBoard(token string) *board {
-	return &board{token: token, calls: history[call]{most: mostCallReports}, log: history[logLine]{most: mostLogLines}, tabs: map[*tab]bool{}}
+	return &board{
+		token: token, tabs: map[*tab]bool{},
+		calls: history[call]{most: mostCallReports}, failures: history[call]{most: mostFailures}, log: history[logLine]{most: mostLogLines},
+	}
 }
 
 // change runs work under the lock, and tells the tabs that there may be news.
@@ -81,6 +86,10 @@ func (b *board) update(t *tile, event *pluginpb.Event) {
 		if t.hold != nil {
 			t.hold.confirm(kind.TakenOver.Active)
 		}
+	case *pluginpb.Event_Sound:
+		if t.hold != nil && len(t.hold.tab.sounds) < mostSounds {
+			t.hold.tab.sounds = append(t.hold.tab.sounds, event)
+		}
 	case *pluginpb.Event_FrameTimes:
 		ms := slices.Concat(t.latest[reflect.TypeOf(kind)].GetFrameTimes().GetMs(), kind.FrameTimes.Ms)
 		recent := &pluginpb.FrameTimes{Ms: ms[max(len(ms)-mostFrameTimes, 0):]}
@@ -98,5 +107,10 @@ func (b *board) addLog(t *tile, lines ...string) {
 }
 
 func (b *board) takeCall(report tool.Report) {
-	b.change(func() { b.calls.add(newCall(report, b.token)) })
+	b.change(func() {
+		c := newCall(report, b.token)
+		if b.calls.add(c); c.Outcome == "error" {
+			b.failures.add(c)
+		}
+	})
 }

@@ -11,6 +11,7 @@ import (
 	"os"
 	"os/exec"
 	"slices"
+	"strings"
 	"sync"
 	"testing"
 
@@ -44,12 +45,17 @@ type page struct {
 	close func()
 }
 
-// openPage fails the test if the page's script throws, or breaks its content policy.
-func openPage(t testing.TB, url string) *page {
+func needsChromium(t testing.TB) {
 	t.Helper()
 	if _, err := exec.LookPath("chromium"); err != nil && os.Getenv("CI") == "" {
 		t.Skip("this needs chromium on PATH")
 	}
+}
+
+// openPage fails the test if the page's script throws, or breaks its content policy.
+func openPage(t testing.TB, url string) *page {
+	t.Helper()
+	needsChromium(t)
 	parent, err := browser()
 	must(t, err)
 	ctx, cancel := chromedp.NewContext(parent)
@@ -68,7 +74,7 @@ func openPage(t testing.TB, url string) *page {
 		listening.Wait()
 	})
 	t.Cleanup(p.close)
-	p.do(chromedp.EmulateViewport(1440, 900), chromedp.Navigate(url))
+	p.do(chromedp.EmulateViewport(1280, 800), chromedp.Navigate(url))
 	return p
 }
 
@@ -93,9 +99,45 @@ func (p *page) waitFor(condition string) {
 	eventually(p.t, condition, func() bool { return evaluate[bool](p, "Boolean("+condition+")") })
 }
 
-func (p *page) click(selector string) {
+// click presses the middle of an element, once that is enabled and nothing covers it. It takes a selector, or
+// an expression that starts with $.
+func (p *page) click(element string) {
 	p.t.Helper()
-	p.do(chromedp.Click(chromedp.CSS(selector)))
+	p.clickAt(p.middleOf(element), 1)
+}
+
+func (p *page) middleOf(element string) (at [2]float64) {
+	p.t.Helper()
+	if !strings.HasPrefix(element, "$") {
+		element = fmt.Sprintf("$(%q)", element)
+	}
+	eventually(p.t, element+" can be clicked", func() bool {
+		at = evaluate[[2]float64](p, `const e = `+element+`; e?.scrollIntoViewIfNeeded();
+			const box = e?.getBoundingClientRect(), at = box && [box.x + box.width / 2, box.y + box.height / 2];
+			at && !e.disabled && e.contains(document.elementFromPoint(...at)) ? at : [0, 0]`)
+		return at != [2]float64{}
+	})
+	return at
+}
+
+func (p *page) clickAt(at [2]float64, count int64) {
+	p.t.Helper()
+	for _, kind := range []input.DispatchMouseEventType{"mousePressed", "mouseReleased"} {
+		_, err := chromedp.Call(p.ctx, input.DispatchMouseEvent, input.DispatchMouseEventParams{Type: kind, X: at[0], Y: at[1], Button: "left", ClickCount: count})
+		must(p.t, err)
+	}
+}
+
+// says waits until the first element that matches has a text in it.
+func (p *page) says(selector, text string) {
+	p.t.Helper()
+	p.waitFor(fmt.Sprintf(`$(%q)?.textContent.includes(%q)`, selector, text))
+}
+
+// boxOf returns where an element is in the window, as text.
+func (p *page) boxOf(selector string) string {
+	p.t.Helper()
+	return evaluate[string](p, fmt.Sprintf(`JSON.stringify($(%q).getBoundingClientRect())`, selector))
 }
 
 func (p *page) key(kind input.DispatchKeyEventType, key, code string) {

@@ -3,6 +3,7 @@ import js from "@eslint/js";
 const markup = "Games and agents write the page's text, so it must never be parsed as markup.";
 
 export default [
+  { ignores: ["page/lib"] },
   js.configs.recommended,
   {
     rules: {

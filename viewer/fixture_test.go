@@ -23,8 +23,11 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/playhead-dev/playhead/host"
+	"github.com/playhead-dev/playhead/plugins/godot"
+	"github.com/playhead-dev/playhead/plugins/love"
 	"github.com/playhead-dev/playhead/plugins/okinawa"
 	"github.com/playhead-dev/playhead/plugins/pico8"
+	"github.com/playhead-dev/playhead/plugins/web"
 	"github.com/playhead-dev/playhead/sdk"
 	"github.com/playhead-dev/playhead/sdk/tool"
 )
@@ -33,7 +36,10 @@ import (
 const actAsPlugin = "VIEWER_TEST_PLUGIN"
 
 func TestMain(m *testing.M) {
-	backends := map[string]func() *sdk.Backend{"pico8": pico8.Backend, "okinawa": okinawa.Backend, "static": staticBackend}
+	backends := map[string]func() *sdk.Backend{
+		"pico8": pico8.Backend, "okinawa": okinawa.Backend, "static": staticBackend,
+		"web": web.Backend, "godot": godot.Backend, "love": love.Backend,
+	}
 	if newBackend := backends[os.Getenv(actAsPlugin)]; newBackend != nil {
 		backend := newBackend()
 		backend.Tools = append(backend.Tools, tool.New(tool.Spec{Name: "die"}, func(context.Context, *tool.Call, struct{}) (*tool.Result, error) {
@@ -101,6 +107,8 @@ type rigOptions struct {
 	address string
 	chunk   uint32
 	silence time.Duration
+	// root and store, unless they are empty, are folders that outlast the rig.
+	root, store string
 }
 
 func newRig(t testing.TB, options rigOptions, backends ...string) *rig {
@@ -110,10 +118,10 @@ func newRig(t testing.TB, options rigOptions, backends ...string) *rig {
 	}
 	listener, err := net.Listen("tcp", options.address)
 	must(t, err)
-	r := &rig{t: t, address: listener.Addr().String(), token: rand.Text(), root: t.TempDir()}
+	r := &rig{t: t, address: listener.Addr().String(), token: rand.Text(), root: cmp.Or(options.root, t.TempDir())}
 	self, err := os.Executable()
 	must(t, err)
-	config := host.Config{Root: r.root, Log: io.Discard, ViewerURL: r.link(), ViewerChunk: options.chunk}
+	config := host.Config{Root: r.root, Log: io.Discard, ViewerURL: r.link(), ViewerChunk: options.chunk, StateDir: options.store}
 	for _, name := range backends {
 		config.Plugins = append(config.Plugins, host.Plugin{Name: name, Path: self, Env: []string{actAsPlugin + "=" + name, "OKINAWA_URL=http://" + r.address}})
 	}
@@ -203,6 +211,7 @@ type wireTab struct {
 	// text is every text message so far, and frames the number of every picture.
 	text   string
 	frames []int
+	sounds int
 }
 
 func (r *rig) dial(token string) *wireTab {
@@ -231,9 +240,13 @@ func (w *wireTab) readUntil(what string, done func() bool) {
 			w.text += string(message)
 			continue
 		}
-		var head struct{ Frame int }
+		var head struct{ Frame, Rate int }
 		must(w.t, json.NewDecoder(bytes.NewReader(message)).Decode(&head))
-		w.frames = append(w.frames, head.Frame)
+		if head.Rate > 0 {
+			w.sounds++
+		} else {
+			w.frames = append(w.frames, head.Frame)
+		}
 	}
 }
 

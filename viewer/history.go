@@ -9,10 +9,13 @@ import (
 )
 
 const (
-	// mostCallReports holds 250 calls, as each is reported when it begins and when it answers.
-	mostCallReports = 500
-	mostLogLines    = 500
-	mostFrameTimes  = 240
+	// mostCallReports holds 2,000 calls, as each is reported when it begins and when it answers.
+	mostCallReports = 4000
+	mostFailures    = 250
+	mostLogLines    = 5000
+	// mostHistoryBytes bounds the text of each history, which keeps fewer items when they are long.
+	mostHistoryBytes = 8 << 20
+	mostFrameTimes   = 240
 	// mostText is the bytes kept of a log line, of a call's arguments and of its result.
 	mostText = 8000
 
@@ -20,16 +23,20 @@ const (
 )
 
 // history keeps the latest of a series of items.
-type history[T any] struct {
+type history[T interface{ size() int }] struct {
 	most  int
 	items []T
-	// count is how many there have ever been.
-	count int
+	// count is how many there have ever been, and bytes the size of those that are kept.
+	count, bytes int
 }
 
 func (h *history[T]) add(item T) {
-	h.items = append(h.items[max(len(h.items)+1-h.most, 0):], item)
-	h.count++
+	h.items, h.count, h.bytes = append(h.items, item), h.count+1, h.bytes+item.size()
+	for len(h.items) > h.most || h.bytes > mostHistoryBytes {
+		h.bytes -= h.items[0].size()
+		clear(h.items[:1])
+		h.items = h.items[1:]
+	}
 }
 
 // since returns the items that follow the first seen, as far as they are kept.
@@ -44,6 +51,8 @@ type logLine struct {
 	Text    string `json:"text"`
 }
 
+func (l logLine) size() int { return len(l.Text) }
+
 type call struct {
 	Number    int    `json:"number"`
 	Name      string `json:"name"`
@@ -56,6 +65,8 @@ type call struct {
 	Pictures int     `json:"pictures"`
 	Millis   float64 `json:"ms"`
 }
+
+func (c call) size() int { return len(c.Arguments) + len(c.Result) }
 
 func newCall(report tool.Report, token string) call {
 	c := call{

@@ -53,13 +53,17 @@ func (t *tab) takeOver(id string) (err error) {
 		if h.tile, err = t.board.offering(id, pluginpb.ActionTakeOver); err != nil {
 			return
 		}
+		if t.hold != nil && h.tile.hold == t.hold && t.hold.isOn() {
+			h = nil // this tab has asked twice
+			return
+		}
 		if h.tile.hold != nil && h.tile.hold.isOn() {
 			err = fmt.Errorf("session %s is taken over already; wait until it is handed back", id)
 			return
 		}
 		h.tile.hold = h
 	})
-	if err == nil {
+	if err == nil && h != nil {
 		t.handBack()
 		t.hold = h
 		go h.run()

@@ -42,7 +42,7 @@ func TestTheAgentWaitsWhileAPersonPlays(t *testing.T) {
 	tab.expect(noOneDrives)
 
 	got := r.call("pico8_step", args{"watch": []string{"taps"}})
-	if string(got.PersonPlayed) != fmt.Sprintf(`[{"from":11,"to":%d}]`, got.Frame-1) || string(got.Values) != `{"taps":3}` || got.TakenOver {
+	if string(got.PersonPlayed) != fmt.Sprintf(`[{"from":11,"to":%d,"branch":0}]`, got.Frame-1) || string(got.Values) != `{"taps":3}` || got.TakenOver {
 		t.Errorf("after the hand-back: %s", got.Text)
 	}
 	r.try("pico8_die", nil)

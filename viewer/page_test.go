@@ -202,9 +202,9 @@ func TestFiltersAndAStrangersSession(t *testing.T) {
 	p.waitFor(`$("[data-session=s1] canvas").width === 4 && $("[data-session=s1] .take-over").hidden && $(".cap[title=fire]")`)
 
 	p.do(chromedp.SendKeys(chromedp.CSS("#log input"), "FOX s2 red"))
-	p.waitFor(`$$(".log-line:not([hidden]) .text").map((e) => e.textContent).join() === "red fox"`)
+	p.waitFor(`$$(".log-line .text").map((e) => e.textContent).join() === "red fox"`)
 	p.click(".errors-only")
-	p.waitFor(`$$(".call:not([hidden]) .name").map((e) => e.textContent).join() === "pico8_step"`)
+	p.waitFor(`$$(".call .name").map((e) => e.textContent).join() === "pico8_step"`)
 
 	// Enlarged, the cart pushes the other tile out of view.
 	p.click("[data-session=s2] .enlarge")

@@ -45,7 +45,7 @@ func TestAClickOnAPixelShowsWhoDrewIt(t *testing.T) {
 	p.waitFor(`$(".writes pre").textContent.includes("<b>bold</b>") && !$(".writes b") && !$(".mark").hidden`)
 
 	p.click(".explain")
-	p.waitFor(`$(".writes .call").textContent === "cls(1)" && document.activeElement === $(".explainer .x")`)
+	p.waitFor(`$(".writes .call")?.textContent === "cls(1)" && document.activeElement === $(".explainer .x")`)
 	p.click(".explainer .close")
 	p.waitFor(`$(".explainer").hidden && $(".mark").hidden`)
 }

@@ -13,11 +13,14 @@ import (
 	"github.com/gorilla/websocket"
 
 	"github.com/playhead-dev/playhead/sdk/pluginpb"
+	"github.com/playhead-dev/playhead/sdk/tool"
 )
 
 const (
-	mostCommandBytes = 16 << 10
+	mostCommandBytes = 64 << 10
 	mostNotices      = 8
+	// mostSounds is how many frames of sound may wait. A tab that is further behind hears a gap.
+	mostSounds = 8
 	// newsInterval and historyInterval gather what comes in a rush into one message.
 	newsInterval    = 4 * time.Millisecond
 	historyInterval = 200 * time.Millisecond
@@ -39,6 +42,7 @@ type tab struct {
 	watching map[string]func()
 	notices  []update
 	answers  []update
+	sounds   []*pluginpb.Event
 	// acts counts the answers, and the actions that have yet to give one.
 	acts int
 }
@@ -49,6 +53,7 @@ type command struct {
 	ID        int             `json:"id"`
 	Session   string          `json:"session"`
 	Sessions  []string        `json:"sessions"`
+	Backend   string          `json:"backend"`
 	Action    string          `json:"action"`
 	Arguments json.RawMessage `json:"arguments"`
 }
@@ -97,6 +102,8 @@ func (t *tab) obey(ctx context.Context, c command) error {
 		t.watch(c.Sessions)
 	case c.Type == "act" && c.Action == pluginpb.ActionTimeline: // part of watching
 		return t.act(ctx, c)
+	case c.Type == "stored":
+		return t.answer(c, t.listStored)
 	case !t.hasControl:
 		return errors.New("control needs the viewer's link, which playhead_status gives")
 	case c.Type == "take_over":
@@ -107,6 +114,10 @@ func (t *tab) obey(ctx context.Context, c command) error {
 		t.handBack()
 	case c.Type == "act":
 		return t.act(ctx, c)
+	case c.Type == "resume":
+		return t.answer(c, func() *tool.Result { return t.resume(ctx, c.Session) })
+	case c.Type == "demo":
+		return t.answer(c, func() *tool.Result { return t.openDemo(ctx, c.Backend) })
 	default:
 		return fmt.Errorf("there is no command %q", c.Type)
 	}
@@ -146,7 +157,7 @@ func (t *tab) tell(notice update) {
 func (t *tab) write(ctx context.Context) error {
 	pings := time.NewTicker(t.config.silence / 4)
 	defer pings.Stop()
-	err := t.sendUpdates([]update{{Type: "hello", Control: t.hasControl}})
+	err := t.sendUpdates([]update{{Type: "hello", Control: t.hasControl, Backends: t.host.Offering(pluginpb.ActionOpen)}})
 	var later <-chan time.Time
 	for err == nil {
 		select {
@@ -169,7 +180,8 @@ func (t *tab) sendNews() (later <-chan time.Time, err error) {
 	t.board.mu.Lock()
 	updates, frames := t.tileNews()
 	updates = slices.Concat(updates, t.notices, t.answers)
-	t.notices, t.answers, t.acts = nil, nil, t.acts-len(t.answers)
+	frames = append(t.sounds, frames...)
+	t.sounds, t.notices, t.answers, t.acts = nil, nil, nil, t.acts-len(t.answers)
 	switch wait := time.Until(t.historyDue); {
 	case !t.lacksHistory():
 	case wait > 0:
@@ -183,7 +195,7 @@ func (t *tab) sendNews() (later <-chan time.Time, err error) {
 		err = t.sendUpdates(updates)
 	}
 	for i := 0; i < len(frames) && err == nil; i++ {
-		err = t.send(websocket.BinaryMessage, frameMessage(frames[i]))
+		err = t.send(websocket.BinaryMessage, binaryMessage(frames[i]))
 	}
 	return later, err
 }

@@ -12,19 +12,20 @@ import (
 
 // update is one piece of news for a tab. page/protocol.js describes each type.
 type update struct {
-	Type    string     `json:"type"`
-	Control bool       `json:"control,omitempty"`
-	Session string     `json:"session,omitempty"`
-	Backend string     `json:"backend,omitempty"`
-	Event   *wireEvent `json:"event,omitempty"`
-	Driver  string     `json:"driver,omitempty"`
-	Text    string     `json:"text,omitempty"`
-	Calls   []call     `json:"calls,omitempty"`
-	Lines   []logLine  `json:"lines,omitempty"`
-	Missed  int        `json:"missed,omitempty"`
-	ID      int        `json:"id,omitempty"`
-	Failed  bool       `json:"failed,omitempty"`
-	Files   [][]byte   `json:"files,omitempty"`
+	Type     string     `json:"type"`
+	Control  bool       `json:"control,omitempty"`
+	Session  string     `json:"session,omitempty"`
+	Backend  string     `json:"backend,omitempty"`
+	Backends []string   `json:"backends,omitempty"`
+	Event    *wireEvent `json:"event,omitempty"`
+	Driver   string     `json:"driver,omitempty"`
+	Text     string     `json:"text,omitempty"`
+	Calls    []call     `json:"calls,omitempty"`
+	Lines    []logLine  `json:"lines,omitempty"`
+	Missed   int        `json:"missed,omitempty"`
+	ID       int        `json:"id,omitempty"`
+	Failed   bool       `json:"failed,omitempty"`
+	Files    [][]byte   `json:"files,omitempty"`
 }
 
 // wireEvent is a plugin's event in protobuf's own JSON form.
@@ -34,10 +35,14 @@ func (e wireEvent) MarshalJSON() ([]byte, error) {
 	return protojson.MarshalOptions{EmitDefaultValues: true}.Marshal(e.Event)
 }
 
-// frameMessage is a line of JSON and then the PNG file.
-func frameMessage(event *pluginpb.Event) []byte {
-	head, _ := json.Marshal(map[string]any{"session": event.SessionId, "frame": event.GetFrame().Frame}) // plain data
-	return slices.Concat(head, []byte{'\n'}, event.GetFrame().Png)
+// binaryMessage is a line of JSON, and then a frame's PNG file or a sound's samples.
+func binaryMessage(event *pluginpb.Event) []byte {
+	about := map[string]any{"type": "frame", "session": event.SessionId, "frame": event.GetFrame().GetFrame()}
+	if sound := event.GetSound(); sound != nil {
+		about = map[string]any{"type": "sound", "session": event.SessionId, "rate": sound.Rate}
+	}
+	head, _ := json.Marshal(about) // plain data
+	return slices.Concat(head, []byte{'\n'}, event.GetFrame().GetPng(), event.GetSound().GetPcm())
 }
 
 // seen is how much of the board a tab has been sent.
@@ -91,7 +96,11 @@ func (t *tab) lacksHistory() bool {
 }
 
 func (t *tab) historyNews() (updates []update) {
-	if calls, _ := t.board.calls.since(t.seen.calls); len(calls) > 0 {
+	if calls, missed := t.board.calls.since(t.seen.calls); len(calls) > 0 {
+		if missed > 0 {
+			failures, _ := t.board.failures.since(0)
+			calls = append(failures, calls...) // the page has one row for each number
+		}
 		updates = append(updates, update{Type: "calls", Calls: calls})
 	}
 	if lines, missed := t.board.log.since(t.seen.log); len(lines) > 0 {

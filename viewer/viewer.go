@@ -1,7 +1,9 @@
 package viewer
 
 import (
+	"bytes"
 	"context"
+	"crypto/rand"
 	"crypto/sha256"
 	"crypto/subtle"
 	"embed"
@@ -31,6 +33,9 @@ type Host interface {
 	SubscribeCalls(receive func(tool.Report)) (unsubscribe func())
 	Watch(sessionID string) (stop func())
 	Act(ctx context.Context, backend, sessionID, action string, arguments json.RawMessage) *tool.Result
+	Offering(action string) (backends []string)
+	Stored() []tool.StoredSession
+	Resume(ctx context.Context, sessionID string) error
 }
 
 // Config says who may use a viewer.
@@ -92,6 +97,7 @@ func New(ctx context.Context, host Host, config Config) *Viewer {
 	v.routes.HandleFunc("GET /socket", v.serveSocket)
 	// The scripts and styles are the same in every copy of Playhead, and hold no data.
 	v.routes.Handle("GET /page/{file}", http.FileServerFS(embedded))
+	v.routes.Handle("GET /page/lib/{file}", http.FileServerFS(embedded))
 	return v
 }
 
@@ -137,6 +143,10 @@ func (v *Viewer) access(r *http.Request) (mayWatch, mayControl bool) {
 // has its token in storage, not in its address; any other says what it needs.
 func (v *Viewer) servePage(w http.ResponseWriter, r *http.Request) {
 	page, _ := fs.ReadFile(embedded, "page/index.html") // it is compiled in
+	// The code view makes a style sheet of its own.
+	nonce := rand.Text()
+	page = bytes.Replace(page, []byte("STYLE-NONCE"), []byte(nonce), 1)
+	w.Header().Set("Content-Security-Policy", strings.Replace(contentPolicy, "style-src", "style-src 'nonce-"+nonce+"'", 1))
 	w.Header().Set("Content-Type", "text/html; charset=utf-8")
 	if mayWatch, _ := v.access(r); !mayWatch {
 		w.WriteHeader(http.StatusUnauthorized)

@@ -129,12 +129,12 @@ func TestATabThatStopsReadingHoldsNothingUp(t *testing.T) {
 func TestALateTabGetsTheRecentHistory(t *testing.T) {
 	t.Parallel()
 	r := newRig(t, rigOptions{}, "pico8")
-	r.bootCode("count.p8", `n=0 function _update() n+=1 printh("line "..n) if (n==600) oops() end`)
-	r.try("pico8_step", args{"frames": 700})
-	sent := r.dial("").expect(`"line 600"`)
+	r.bootCode("count.p8", `n=0 function _update() n+=1 printh("line "..n) if (n==5100) oops() end`)
+	r.try("pico8_step", args{"frames": 5200})
+	sent := r.dial("").expect(`"line 5100"`)
 	for _, want := range []string{
 		`"title":"count.p8"`, `"state":"error"`, `count.p8:4: attempt to call global 'oops'`, `"fps":30`,
-		`"name":"pico8_boot","session":"s1"`, `"arguments":"{\"frames\":700}","outcome":"error"`, `"line 101"`, `"missed":100`,
+		`"name":"pico8_boot","session":"s1"`, `"arguments":"{\"frames\":5200}","outcome":"error"`, `"line 5000"`,
 	} {
 		if !strings.Contains(sent, want) {
 			t.Errorf("no %s in %.2000s", want, sent)

@@ -43,7 +43,7 @@ func Backend() *sdk.Backend { return lockstep.New(Engine()).Plugin() }
 func Engine() game.Engine {
 	demo, _ := fs.Sub(demoFiles, "demo") // the name is valid
 	return game.Engine{
-		Name: "godot", Language: "GDScript", CountsFromZero: true, Instructions: instructions,
+		Name: "godot", Language: "GDScript", CountsFromZero: true, MapsKeys: true, Instructions: instructions,
 		Claims:  []string{"*/" + settingsFile, settingsFile, "*.tscn"},
 		Options: &Options{},
 		Features: game.Expressions | game.Edits | game.Writes | game.Profiles | game.Breakpoints | game.Coverage | game.Views |

@@ -27,6 +27,8 @@ type Engine struct {
 	Noun string
 	// Buttons are one player's, for a game that names none of its own.
 	Buttons []string
+	// MapsKeys means that a game binds keys to its buttons itself, so the viewer binds none.
+	MapsKeys bool
 	// PlayButtons are the buttons and keys that a search presses. Default: the game's buttons.
 	PlayButtons []string
 	// Options is an example of the struct that holds the engine's own boot arguments, tagged as

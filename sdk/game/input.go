@@ -51,6 +51,15 @@ func (in *Input) Equal(other *Input) bool {
 		(in.Mouse == other.Mouse || reflect.DeepEqual(in.Mouse, other.Mouse))
 }
 
+// Names returns the buttons and keys that are held, as a person is shown them.
+func (in *Input) Names() []string {
+	names := slices.Concat(in.Buttons, in.Keys)
+	for _, name := range in.Player2 {
+		names = append(names, "p2 "+name)
+	}
+	return names
+}
+
 // ParseInput reads the value of a pilot: a list of buttons, one button, a whole input, or nothing, which
 // is null or false.
 func ParseInput(value json.RawMessage) (input Input, err error) {

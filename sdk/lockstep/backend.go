@@ -61,7 +61,7 @@ func (b *Backend) Plugin(own ...*tool.Tool) *sdk.Backend {
 	return &sdk.Backend{
 		Name: b.engine.Name, Instructions: b.engine.Instructions, Claims: b.engine.Claims, Sessions: b.sessions,
 		Tools: append(b.tools(true), own...), Verbs: b.tools(false),
-		Actions: append(b.pastActions(), b.openAction(), b.exportAction(), b.testAction(), b.runAction()),
+		Actions: append(append(b.timelineActions(), b.debuggerActions()...), b.openAction(), b.exportAction(), b.testAction(), b.runAction()),
 	}
 }
 
@@ -99,10 +99,13 @@ func (b *Backend) do(ctx context.Context, call *tool.Call, id string, work func(
 		if s.IsUnpublished() {
 			s.Publish(ctx)
 		}
+		if call.Action { // what the agent has yet to hear stays for it
+			return result, err
+		}
 		if drift := s.TakeDrift(); result != nil && drift != nil {
 			result.Put("drift", inquiry.Drift{Frame: *drift})
 		}
-		if result != nil && !call.Action {
+		if result != nil {
 			if s.ReportPerson(ctx, result); s.Files.ChangedOnDisk() {
 				result.Put(b.wordsOf(call).Noun+"_changed", true)
 			}

@@ -34,7 +34,7 @@ func TestAPersonPlaysAtTrueSpeedOnTheTimeline(t *testing.T) {
 
 		// The toy runs at 10 frames a second, and the first is at once.
 		time.Sleep(950 * time.Millisecond)
-		if got := fmt.Sprint(p.call("read", `{"globals":["x"]}`)["person_played"]); got != "[map[from:3 to:12]]" {
+		if got := fmt.Sprint(p.call("read", `{"globals":["x"]}`)["person_played"]); got != "[map[branch:0 from:3 to:12]]" {
 			t.Errorf("in a second the person played %s", got)
 		}
 		tap()
@@ -46,7 +46,7 @@ func TestAPersonPlaysAtTrueSpeedOnTheTimeline(t *testing.T) {
 			t.Fatal(err)
 		}
 		got := p.call("read", `{"globals":["x"]}`)
-		if want := "map[person_played:[map[from:13 to:24]] values:map[x:3]]"; fmt.Sprint(got) != want {
+		if want := "map[person_played:[map[branch:0 from:13 to:24]] values:map[x:3]]"; fmt.Sprint(got) != want {
 			t.Errorf("got %v, want %s", got, want)
 		}
 		if got := p.call("screen", `{}`)["person_played"]; got != nil {
@@ -62,7 +62,7 @@ func TestAPersonPlaysAtTrueSpeedOnTheTimeline(t *testing.T) {
 		_, _ = restored.Live(t.Context())
 		result, _ := restored.Answer(t.Context(), session.Reply{})
 		restored.ReportPerson(t.Context(), result)
-		if screen := p.call("screen", `{}`)["screen"].(string); !strings.Contains(result.Text, screen) || !strings.Contains(result.Text, `[{"from":3,"to":24}]`) {
+		if screen := p.call("screen", `{}`)["screen"].(string); !strings.Contains(result.Text, screen) || !strings.Contains(result.Text, `[{"from":3,"to":24,"branch":0}]`) {
 			t.Errorf("played again from the journal, it gives %s", result.Text)
 		}
 	})
@@ -74,7 +74,7 @@ func TestTheHostGetsEachPressOfAPersonAtOnce(t *testing.T) {
 	open, _ := p.backend.sessions.Find(&tool.Call{}, "s1")
 	var published []int
 	for _, buttons := range [][]string{nil, {"a"}, {"a"}, {"a"}, nil, nil} {
-		if err := open.State.StepForPerson(t.Context(), game.Input{Buttons: buttons}, true); err != nil {
+		if err := open.State.StepForPerson(t.Context(), game.Batch{Spans: []game.Span{{Input: game.Input{Buttons: buttons}, Frames: 1}}}, true); err != nil {
 			t.Fatal(err)
 		}
 		published = append(published, open.State.Summary().Frame)

@@ -118,13 +118,9 @@ func (b *Backend) boot(ctx context.Context, call *tool.Call, a verbs.BootArgs) (
 	if c := r.Current(); c != nil {
 		can = c.Can
 	}
-	actions := []string{actionTimeline, actionSeek}
-	if can.Has(game.Writes) {
-		actions = append(actions, actionExplain)
-	}
 	open, err := b.sessions.Open(call, sdk.SessionInfo{
-		Title: filepath.Base(r.Launch.Path), Buttons: can.Buttons, Keyboard: can.Has(game.Keyboard), Pointer: can.Has(game.Mouse),
-		Actions: append(actions, sdk.ActionExport),
+		Title: filepath.Base(r.Launch.Path), Buttons: can.Buttons, MapsKeys: b.engine.MapsKeys, Actions: actionsFor(&can),
+		Keyboard: can.Has(game.Keyboard), Pointer: can.Has(game.Mouse), Typing: can.Has(game.Typing), Sound: can.Has(game.Audio),
 	}, session.New(r))
 	if err != nil {
 		r.Close()

@@ -51,6 +51,7 @@ func (b *Backend) explore(ctx context.Context, call *tool.Call, a verbs.ExploreA
 		if err != nil {
 			return nil, err
 		}
+		s.NoteSearch(ctx, a.Goal, found.IsFound, found.Way, found.Picture)
 		if a.Apply && found.IsFound && ctx.Err() == nil {
 			return apply(ctx, call, s, found, a)
 		}

@@ -102,32 +102,36 @@ func (b *Backend) targetOf(a verbs.WhyQuestion) (game.Target, error) {
 
 func (b *Backend) why(ctx context.Context, call *tool.Call, a verbs.WhyArgs) (*tool.Result, error) {
 	return b.askPast(ctx, call, a.SessionID, game.Writes, func(s *session.Session, result *pastAnswer) error {
-		target, err := b.targetOf(a.WhyQuestion)
+		return b.findWrites(ctx, call, s, a.WhyQuestion, result)
+	})
+}
+
+func (b *Backend) findWrites(ctx context.Context, call *tool.Call, s *session.Session, a verbs.WhyQuestion, result *pastAnswer) error {
+	target, err := b.targetOf(a)
+	if err != nil {
+		return err
+	}
+	if target.Pixel != nil {
+		if isAnswered, err := askPainters(ctx, s, target, &result.Object); isAnswered {
+			return err
+		}
+	}
+	if target.Path != "" {
+		checked, err := s.CheckBreakpoint(ctx, game.Breakpoint{OnWrite: target.Path})
 		if err != nil {
 			return err
 		}
-		if target.Pixel != nil {
-			if isAnswered, err := askPainters(ctx, s, target, &result.Object); isAnswered {
-				return err
-			}
+		if target.Path = checked.OnWrite; target.Path != a.Value {
+			result.Put("path", target.Path)
 		}
-		if target.Path != "" {
-			checked, err := s.CheckBreakpoint(ctx, game.Breakpoint{OnWrite: target.Path})
-			if err != nil {
-				return err
-			}
-			if target.Path = checked.OnWrite; target.Path != a.Value {
-				result.Put("path", target.Path)
-			}
-		}
-		search := session.Resume(s, target, func() *inquiry.WriteSearch { return inquiry.NewWriteSearch(s.Run, target) })
-		if err = search.Run(ctx, progressOf(call)); !run.IsCutShort(err) {
-			s.DropUnfinished()
-		}
-		result.Put("writes", search.Writes)
-		result.Put("searched_from", search.From.Frame)
-		return err
-	})
+	}
+	search := session.Resume(s, target, func() *inquiry.WriteSearch { return inquiry.NewWriteSearch(s.Run, target) })
+	if err = search.Run(ctx, progressOf(call)); !run.IsCutShort(err) {
+		s.DropUnfinished()
+	}
+	result.Put("writes", search.Writes)
+	result.Put("searched_from", search.From.Frame)
+	return err
 }
 
 // askPainters answers for a pixel from the present alone, if the engine can.

@@ -17,7 +17,11 @@ func (b *Backend) shutdown(ctx context.Context, call *tool.Call, a verbs.Session
 	if err != nil {
 		return nil, err
 	}
-	return b.listSessions(ctx, call, struct{}{})
+	result, err := b.listSessions(ctx, call, struct{}{})
+	if err == nil {
+		s.State.ReportLastOfPerson(result)
+	}
+	return result, err
 }
 
 func (b *Backend) listSessions(_ context.Context, call *tool.Call, _ struct{}) (*tool.Result, error) {

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"fmt"
+	"io/fs"
 	"maps"
 	"path"
 	"slices"
@@ -51,8 +52,14 @@ func (b *Backend) source(ctx context.Context, call *tool.Call, a verbs.SourceArg
 }
 
 func sourcesOf(e *game.Engine, files *game.Files) sources {
-	all := sources{}
-	for name, data := range files.All() {
+	all, read := sources{}, maps.Collect(files.All())
+	if len(read) == 0 && files.Folder() == "" { // a sample that is read as a folder leaves no record
+		_ = fs.WalkDir(files, ".", func(name string, _ fs.DirEntry, _ error) error {
+			read[name], _ = files.ReadFile(name) // a folder has no text
+			return nil
+		})
+	}
+	for name, data := range read {
 		if e.SourceOf != nil {
 			data = e.SourceOf(name, data)
 		}

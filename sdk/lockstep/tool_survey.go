@@ -44,7 +44,7 @@ func (b *Backend) survey(ctx context.Context, call *tool.Call, a verbs.SurveyArg
 		if err = session.Note(&q.result, err); err != nil {
 			return nil, err
 		}
-		if !a.Screenshot {
+		if s.NoteSurvey(ctx, q.result, q.pictures); !a.Screenshot {
 			q.pictures = nil
 		}
 		return tool.JSON(q.result, q.pictures...)

@@ -587,6 +587,7 @@ type Event struct {
 	//	*Event_FrameTimes
 	//	*Event_Gate
 	//	*Event_TakenOver
+	//	*Event_Sound
 	Kind          isEvent_Kind `protobuf_oneof:"kind"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -735,6 +736,15 @@ func (x *Event) GetTakenOver() *TakenOver {
 	return nil
 }
 
+func (x *Event) GetSound() *Sound {
+	if x != nil {
+		if x, ok := x.Kind.(*Event_Sound); ok {
+			return x.Sound
+		}
+	}
+	return nil
+}
+
 type isEvent_Kind interface {
 	isEvent_Kind()
 }
@@ -783,6 +793,10 @@ type Event_TakenOver struct {
 	TakenOver *TakenOver `protobuf:"bytes,12,opt,name=taken_over,json=takenOver,proto3,oneof"`
 }
 
+type Event_Sound struct {
+	Sound *Sound `protobuf:"bytes,13,opt,name=sound,proto3,oneof"`
+}
+
 func (*Event_Open) isEvent_Kind() {}
 
 func (*Event_Closed) isEvent_Kind() {}
@@ -805,16 +819,21 @@ func (*Event_Gate) isEvent_Kind() {}
 
 func (*Event_TakenOver) isEvent_Kind() {}
 
+func (*Event_Sound) isEvent_Kind() {}
+
 // Open asks for a new session. The host answers each, in order, with a Grant.
 type Open struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Client        string                 `protobuf:"bytes,1,opt,name=client,proto3" json:"client,omitempty"` // from the Request
 	Title         string                 `protobuf:"bytes,2,opt,name=title,proto3" json:"title,omitempty"`
 	Buttons       []string               `protobuf:"bytes,3,rep,name=buttons,proto3" json:"buttons,omitempty"`
-	Actions       []string               `protobuf:"bytes,4,rep,name=actions,proto3" json:"actions,omitempty"`    // the names that Act takes for this session
-	Keyboard      bool                   `protobuf:"varint,5,opt,name=keyboard,proto3" json:"keyboard,omitempty"` // whether a person's input may have keys
-	Pointer       bool                   `protobuf:"varint,6,opt,name=pointer,proto3" json:"pointer,omitempty"`   // and a pointer
-	Live          bool                   `protobuf:"varint,7,opt,name=live,proto3" json:"live,omitempty"`         // it runs by its own clock, not a step at a time
+	Actions       []string               `protobuf:"bytes,4,rep,name=actions,proto3" json:"actions,omitempty"`                    // the names that Act takes for this session
+	Keyboard      bool                   `protobuf:"varint,5,opt,name=keyboard,proto3" json:"keyboard,omitempty"`                 // whether a person's input may have keys
+	Pointer       bool                   `protobuf:"varint,6,opt,name=pointer,proto3" json:"pointer,omitempty"`                   // and a pointer
+	Live          bool                   `protobuf:"varint,7,opt,name=live,proto3" json:"live,omitempty"`                         // it runs by its own clock, not a step at a time
+	Typing        bool                   `protobuf:"varint,8,opt,name=typing,proto3" json:"typing,omitempty"`                     // whether a person's input may have text
+	MapsKeys      bool                   `protobuf:"varint,9,opt,name=maps_keys,json=mapsKeys,proto3" json:"maps_keys,omitempty"` // the game's own keys press its buttons, so the viewer binds none
+	Sound         bool                   `protobuf:"varint,10,opt,name=sound,proto3" json:"sound,omitempty"`                      // it sends Sound to a person who listens
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -894,6 +913,27 @@ func (x *Open) GetPointer() bool {
 func (x *Open) GetLive() bool {
 	if x != nil {
 		return x.Live
+	}
+	return false
+}
+
+func (x *Open) GetTyping() bool {
+	if x != nil {
+		return x.Typing
+	}
+	return false
+}
+
+func (x *Open) GetMapsKeys() bool {
+	if x != nil {
+		return x.MapsKeys
+	}
+	return false
+}
+
+func (x *Open) GetSound() bool {
+	if x != nil {
+		return x.Sound
 	}
 	return false
 }
@@ -1453,6 +1493,59 @@ func (x *TakenOver) GetActive() bool {
 	return false
 }
 
+// Sound is what has just been played, for a person whose input says "listens".
+type Sound struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Rate          uint32                 `protobuf:"varint,1,opt,name=rate,proto3" json:"rate,omitempty"` // samples in a second
+	Pcm           []byte                 `protobuf:"bytes,2,opt,name=pcm,proto3" json:"pcm,omitempty"`    // one channel of 16-bit samples, the low byte first
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Sound) Reset() {
+	*x = Sound{}
+	mi := &file_plugin_proto_msgTypes[20]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Sound) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Sound) ProtoMessage() {}
+
+func (x *Sound) ProtoReflect() protoreflect.Message {
+	mi := &file_plugin_proto_msgTypes[20]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Sound.ProtoReflect.Descriptor instead.
+func (*Sound) Descriptor() ([]byte, []int) {
+	return file_plugin_proto_rawDescGZIP(), []int{20}
+}
+
+func (x *Sound) GetRate() uint32 {
+	if x != nil {
+		return x.Rate
+	}
+	return 0
+}
+
+func (x *Sound) GetPcm() []byte {
+	if x != nil {
+		return x.Pcm
+	}
+	return nil
+}
+
 type Control struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// Types that are valid to be assigned to Kind:
@@ -1466,7 +1559,7 @@ type Control struct {
 
 func (x *Control) Reset() {
 	*x = Control{}
-	mi := &file_plugin_proto_msgTypes[20]
+	mi := &file_plugin_proto_msgTypes[21]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1478,7 +1571,7 @@ func (x *Control) String() string {
 func (*Control) ProtoMessage() {}
 
 func (x *Control) ProtoReflect() protoreflect.Message {
-	mi := &file_plugin_proto_msgTypes[20]
+	mi := &file_plugin_proto_msgTypes[21]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1491,7 +1584,7 @@ func (x *Control) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Control.ProtoReflect.Descriptor instead.
 func (*Control) Descriptor() ([]byte, []int) {
-	return file_plugin_proto_rawDescGZIP(), []int{20}
+	return file_plugin_proto_rawDescGZIP(), []int{21}
 }
 
 func (x *Control) GetKind() isControl_Kind {
@@ -1545,7 +1638,7 @@ type Grant struct {
 
 func (x *Grant) Reset() {
 	*x = Grant{}
-	mi := &file_plugin_proto_msgTypes[21]
+	mi := &file_plugin_proto_msgTypes[22]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1557,7 +1650,7 @@ func (x *Grant) String() string {
 func (*Grant) ProtoMessage() {}
 
 func (x *Grant) ProtoReflect() protoreflect.Message {
-	mi := &file_plugin_proto_msgTypes[21]
+	mi := &file_plugin_proto_msgTypes[22]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1570,7 +1663,7 @@ func (x *Grant) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Grant.ProtoReflect.Descriptor instead.
 func (*Grant) Descriptor() ([]byte, []int) {
-	return file_plugin_proto_rawDescGZIP(), []int{21}
+	return file_plugin_proto_rawDescGZIP(), []int{22}
 }
 
 func (x *Grant) GetSessionId() string {
@@ -1599,7 +1692,7 @@ type Watch struct {
 
 func (x *Watch) Reset() {
 	*x = Watch{}
-	mi := &file_plugin_proto_msgTypes[22]
+	mi := &file_plugin_proto_msgTypes[23]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1611,7 +1704,7 @@ func (x *Watch) String() string {
 func (*Watch) ProtoMessage() {}
 
 func (x *Watch) ProtoReflect() protoreflect.Message {
-	mi := &file_plugin_proto_msgTypes[22]
+	mi := &file_plugin_proto_msgTypes[23]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1624,7 +1717,7 @@ func (x *Watch) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Watch.ProtoReflect.Descriptor instead.
 func (*Watch) Descriptor() ([]byte, []int) {
-	return file_plugin_proto_rawDescGZIP(), []int{22}
+	return file_plugin_proto_rawDescGZIP(), []int{23}
 }
 
 func (x *Watch) GetSessionId() string {
@@ -1659,7 +1752,7 @@ type RestoreRequest struct {
 
 func (x *RestoreRequest) Reset() {
 	*x = RestoreRequest{}
-	mi := &file_plugin_proto_msgTypes[23]
+	mi := &file_plugin_proto_msgTypes[24]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1671,7 +1764,7 @@ func (x *RestoreRequest) String() string {
 func (*RestoreRequest) ProtoMessage() {}
 
 func (x *RestoreRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_plugin_proto_msgTypes[23]
+	mi := &file_plugin_proto_msgTypes[24]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1684,7 +1777,7 @@ func (x *RestoreRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use RestoreRequest.ProtoReflect.Descriptor instead.
 func (*RestoreRequest) Descriptor() ([]byte, []int) {
-	return file_plugin_proto_rawDescGZIP(), []int{23}
+	return file_plugin_proto_rawDescGZIP(), []int{24}
 }
 
 func (x *RestoreRequest) GetSessionId() string {
@@ -1716,7 +1809,7 @@ type RestoreReply struct {
 
 func (x *RestoreReply) Reset() {
 	*x = RestoreReply{}
-	mi := &file_plugin_proto_msgTypes[24]
+	mi := &file_plugin_proto_msgTypes[25]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1728,7 +1821,7 @@ func (x *RestoreReply) String() string {
 func (*RestoreReply) ProtoMessage() {}
 
 func (x *RestoreReply) ProtoReflect() protoreflect.Message {
-	mi := &file_plugin_proto_msgTypes[24]
+	mi := &file_plugin_proto_msgTypes[25]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1741,7 +1834,7 @@ func (x *RestoreReply) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use RestoreReply.ProtoReflect.Descriptor instead.
 func (*RestoreReply) Descriptor() ([]byte, []int) {
-	return file_plugin_proto_rawDescGZIP(), []int{24}
+	return file_plugin_proto_rawDescGZIP(), []int{25}
 }
 
 var File_plugin_proto protoreflect.FileDescriptor
@@ -1789,7 +1882,7 @@ const file_plugin_proto_rawDesc = "" +
 	"\x06images\x18\x02 \x03(\fR\x06images\x12\x19\n" +
 	"\bis_error\x18\x03 \x01(\bR\aisError\x12\x1f\n" +
 	"\vevents_sent\x18\x04 \x01(\x04R\n" +
-	"eventsSent\"\x85\x05\n" +
+	"eventsSent\"\xb8\x05\n" +
 	"\x05Event\x12\x1d\n" +
 	"\n" +
 	"session_id\x18\x01 \x01(\tR\tsessionId\x12.\n" +
@@ -1806,8 +1899,9 @@ const file_plugin_proto_rawDesc = "" +
 	"frameTimes\x12.\n" +
 	"\x04gate\x18\v \x01(\v2\x18.playhead.plugin.v1.GateH\x00R\x04gate\x12>\n" +
 	"\n" +
-	"taken_over\x18\f \x01(\v2\x1d.playhead.plugin.v1.TakenOverH\x00R\ttakenOverB\x06\n" +
-	"\x04kind\"\xb2\x01\n" +
+	"taken_over\x18\f \x01(\v2\x1d.playhead.plugin.v1.TakenOverH\x00R\ttakenOver\x121\n" +
+	"\x05sound\x18\r \x01(\v2\x19.playhead.plugin.v1.SoundH\x00R\x05soundB\x06\n" +
+	"\x04kind\"\xfd\x01\n" +
 	"\x04Open\x12\x16\n" +
 	"\x06client\x18\x01 \x01(\tR\x06client\x12\x14\n" +
 	"\x05title\x18\x02 \x01(\tR\x05title\x12\x18\n" +
@@ -1815,7 +1909,11 @@ const file_plugin_proto_rawDesc = "" +
 	"\aactions\x18\x04 \x03(\tR\aactions\x12\x1a\n" +
 	"\bkeyboard\x18\x05 \x01(\bR\bkeyboard\x12\x18\n" +
 	"\apointer\x18\x06 \x01(\bR\apointer\x12\x12\n" +
-	"\x04live\x18\a \x01(\bR\x04live\" \n" +
+	"\x04live\x18\a \x01(\bR\x04live\x12\x16\n" +
+	"\x06typing\x18\b \x01(\bR\x06typing\x12\x1b\n" +
+	"\tmaps_keys\x18\t \x01(\bR\bmapsKeys\x12\x14\n" +
+	"\x05sound\x18\n" +
+	" \x01(\bR\x05sound\" \n" +
 	"\x06Closed\x12\x16\n" +
 	"\x06reason\x18\x01 \x01(\tR\x06reason\">\n" +
 	"\bTimeline\x12\x18\n" +
@@ -1849,7 +1947,10 @@ const file_plugin_proto_rawDesc = "" +
 	"\ablocked\x18\x01 \x01(\bR\ablocked\x12!\n" +
 	"\fseconds_left\x18\x02 \x01(\x01R\vsecondsLeft\"#\n" +
 	"\tTakenOver\x12\x16\n" +
-	"\x06active\x18\x01 \x01(\bR\x06active\"w\n" +
+	"\x06active\x18\x01 \x01(\bR\x06active\"-\n" +
+	"\x05Sound\x12\x12\n" +
+	"\x04rate\x18\x01 \x01(\rR\x04rate\x12\x10\n" +
+	"\x03pcm\x18\x02 \x01(\fR\x03pcm\"w\n" +
 	"\aControl\x121\n" +
 	"\x05grant\x18\x01 \x01(\v2\x19.playhead.plugin.v1.GrantH\x00R\x05grant\x121\n" +
 	"\x05watch\x18\x02 \x01(\v2\x19.playhead.plugin.v1.WatchH\x00R\x05watchB\x06\n" +
@@ -1888,7 +1989,7 @@ func file_plugin_proto_rawDescGZIP() []byte {
 	return file_plugin_proto_rawDescData
 }
 
-var file_plugin_proto_msgTypes = make([]protoimpl.MessageInfo, 26)
+var file_plugin_proto_msgTypes = make([]protoimpl.MessageInfo, 27)
 var file_plugin_proto_goTypes = []any{
 	(*DescribeRequest)(nil), // 0: playhead.plugin.v1.DescribeRequest
 	(*Description)(nil),     // 1: playhead.plugin.v1.Description
@@ -1910,12 +2011,13 @@ var file_plugin_proto_goTypes = []any{
 	(*FrameTimes)(nil),      // 17: playhead.plugin.v1.FrameTimes
 	(*Gate)(nil),            // 18: playhead.plugin.v1.Gate
 	(*TakenOver)(nil),       // 19: playhead.plugin.v1.TakenOver
-	(*Control)(nil),         // 20: playhead.plugin.v1.Control
-	(*Grant)(nil),           // 21: playhead.plugin.v1.Grant
-	(*Watch)(nil),           // 22: playhead.plugin.v1.Watch
-	(*RestoreRequest)(nil),  // 23: playhead.plugin.v1.RestoreRequest
-	(*RestoreReply)(nil),    // 24: playhead.plugin.v1.RestoreReply
-	nil,                     // 25: playhead.plugin.v1.Figures.ValuesEntry
+	(*Sound)(nil),           // 20: playhead.plugin.v1.Sound
+	(*Control)(nil),         // 21: playhead.plugin.v1.Control
+	(*Grant)(nil),           // 22: playhead.plugin.v1.Grant
+	(*Watch)(nil),           // 23: playhead.plugin.v1.Watch
+	(*RestoreRequest)(nil),  // 24: playhead.plugin.v1.RestoreRequest
+	(*RestoreReply)(nil),    // 25: playhead.plugin.v1.RestoreReply
+	nil,                     // 26: playhead.plugin.v1.Figures.ValuesEntry
 }
 var file_plugin_proto_depIdxs = []int32{
 	2,  // 0: playhead.plugin.v1.Description.tools:type_name -> playhead.plugin.v1.Tool
@@ -1932,26 +2034,27 @@ var file_plugin_proto_depIdxs = []int32{
 	17, // 11: playhead.plugin.v1.Event.frame_times:type_name -> playhead.plugin.v1.FrameTimes
 	18, // 12: playhead.plugin.v1.Event.gate:type_name -> playhead.plugin.v1.Gate
 	19, // 13: playhead.plugin.v1.Event.taken_over:type_name -> playhead.plugin.v1.TakenOver
-	14, // 14: playhead.plugin.v1.Input.pointer:type_name -> playhead.plugin.v1.Pointer
-	25, // 15: playhead.plugin.v1.Figures.values:type_name -> playhead.plugin.v1.Figures.ValuesEntry
-	21, // 16: playhead.plugin.v1.Control.grant:type_name -> playhead.plugin.v1.Grant
-	22, // 17: playhead.plugin.v1.Control.watch:type_name -> playhead.plugin.v1.Watch
-	8,  // 18: playhead.plugin.v1.RestoreRequest.open:type_name -> playhead.plugin.v1.Open
-	0,  // 19: playhead.plugin.v1.Backend.Describe:input_type -> playhead.plugin.v1.DescribeRequest
-	20, // 20: playhead.plugin.v1.Backend.Events:input_type -> playhead.plugin.v1.Control
-	3,  // 21: playhead.plugin.v1.Backend.Call:input_type -> playhead.plugin.v1.Request
-	3,  // 22: playhead.plugin.v1.Backend.Act:input_type -> playhead.plugin.v1.Request
-	23, // 23: playhead.plugin.v1.Backend.Restore:input_type -> playhead.plugin.v1.RestoreRequest
-	1,  // 24: playhead.plugin.v1.Backend.Describe:output_type -> playhead.plugin.v1.Description
-	7,  // 25: playhead.plugin.v1.Backend.Events:output_type -> playhead.plugin.v1.Event
-	4,  // 26: playhead.plugin.v1.Backend.Call:output_type -> playhead.plugin.v1.Reply
-	4,  // 27: playhead.plugin.v1.Backend.Act:output_type -> playhead.plugin.v1.Reply
-	24, // 28: playhead.plugin.v1.Backend.Restore:output_type -> playhead.plugin.v1.RestoreReply
-	24, // [24:29] is the sub-list for method output_type
-	19, // [19:24] is the sub-list for method input_type
-	19, // [19:19] is the sub-list for extension type_name
-	19, // [19:19] is the sub-list for extension extendee
-	0,  // [0:19] is the sub-list for field type_name
+	20, // 14: playhead.plugin.v1.Event.sound:type_name -> playhead.plugin.v1.Sound
+	14, // 15: playhead.plugin.v1.Input.pointer:type_name -> playhead.plugin.v1.Pointer
+	26, // 16: playhead.plugin.v1.Figures.values:type_name -> playhead.plugin.v1.Figures.ValuesEntry
+	22, // 17: playhead.plugin.v1.Control.grant:type_name -> playhead.plugin.v1.Grant
+	23, // 18: playhead.plugin.v1.Control.watch:type_name -> playhead.plugin.v1.Watch
+	8,  // 19: playhead.plugin.v1.RestoreRequest.open:type_name -> playhead.plugin.v1.Open
+	0,  // 20: playhead.plugin.v1.Backend.Describe:input_type -> playhead.plugin.v1.DescribeRequest
+	21, // 21: playhead.plugin.v1.Backend.Events:input_type -> playhead.plugin.v1.Control
+	3,  // 22: playhead.plugin.v1.Backend.Call:input_type -> playhead.plugin.v1.Request
+	3,  // 23: playhead.plugin.v1.Backend.Act:input_type -> playhead.plugin.v1.Request
+	24, // 24: playhead.plugin.v1.Backend.Restore:input_type -> playhead.plugin.v1.RestoreRequest
+	1,  // 25: playhead.plugin.v1.Backend.Describe:output_type -> playhead.plugin.v1.Description
+	7,  // 26: playhead.plugin.v1.Backend.Events:output_type -> playhead.plugin.v1.Event
+	4,  // 27: playhead.plugin.v1.Backend.Call:output_type -> playhead.plugin.v1.Reply
+	4,  // 28: playhead.plugin.v1.Backend.Act:output_type -> playhead.plugin.v1.Reply
+	25, // 29: playhead.plugin.v1.Backend.Restore:output_type -> playhead.plugin.v1.RestoreReply
+	25, // [25:30] is the sub-list for method output_type
+	20, // [20:25] is the sub-list for method input_type
+	20, // [20:20] is the sub-list for extension type_name
+	20, // [20:20] is the sub-list for extension extendee
+	0,  // [0:20] is the sub-list for field type_name
 }
 
 func init() { file_plugin_proto_init() }
@@ -1976,8 +2079,9 @@ func file_plugin_proto_init() {
 		(*Event_FrameTimes)(nil),
 		(*Event_Gate)(nil),
 		(*Event_TakenOver)(nil),
+		(*Event_Sound)(nil),
 	}
-	file_plugin_proto_msgTypes[20].OneofWrappers = []any{
+	file_plugin_proto_msgTypes[21].OneofWrappers = []any{
 		(*Control_Grant)(nil),
 		(*Control_Watch)(nil),
 	}
@@ -1987,7 +2091,7 @@ func file_plugin_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_plugin_proto_rawDesc), len(file_plugin_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   26,
+			NumMessages:   27,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

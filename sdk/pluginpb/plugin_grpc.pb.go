@@ -49,9 +49,8 @@ type BackendClient interface {
 	Call(ctx context.Context, opts ...grpc.CallOption) (grpc.BidiStreamingClient[Request, Reply], error)
 	// Act runs an action as Call runs a tool. Actions are for the host and for
 	// people; MCP clients never see them. A backend with sessions offers
-	// "abandon", which closes a session whose client has gone. The viewer knows
-	// "take_over", "input" and "release_input", and `playhead play` knows "open":
-	// docs/protocol.md gives their arguments.
+	// "abandon", which closes a session whose client has gone. docs/protocol.md
+	// lists those that the viewer and the command line know.
 	Act(ctx context.Context, opts ...grpc.CallOption) (grpc.BidiStreamingClient[Request, Reply], error)
 	// Restore rebuilds a session after a restart. Fail with a gRPC error whose
 	// message says why it cannot be done.
@@ -139,9 +138,8 @@ type BackendServer interface {
 	Call(grpc.BidiStreamingServer[Request, Reply]) error
 	// Act runs an action as Call runs a tool. Actions are for the host and for
 	// people; MCP clients never see them. A backend with sessions offers
-	// "abandon", which closes a session whose client has gone. The viewer knows
-	// "take_over", "input" and "release_input", and `playhead play` knows "open":
-	// docs/protocol.md gives their arguments.
+	// "abandon", which closes a session whose client has gone. docs/protocol.md
+	// lists those that the viewer and the command line know.
 	Act(grpc.BidiStreamingServer[Request, Reply]) error
 	// Restore rebuilds a session after a restart. Fail with a gRPC error whose
 	// message says why it cannot be done.

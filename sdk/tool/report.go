@@ -16,3 +16,15 @@ type Report struct {
 	Result *Result
 	Took   time.Duration
 }
+
+// StoredSession describes a session that is on disk, and not open in this server.
+type StoredSession struct {
+	ID       string    `json:"session_id"`
+	Backend  string    `json:"backend"`
+	Title    string    `json:"title"`
+	Frame    int64     `json:"frame"`
+	State    string    `json:"state,omitempty"`
+	LastUsed time.Time `json:"last_used"`
+	// HeldBy is the process of the server that has it open, or 0 if it can be resumed.
+	HeldBy int `json:"held_by,omitempty"`
+}

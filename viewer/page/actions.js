@@ -1,4 +1,4 @@
-/** @import {Answer, Send} from "./protocol.js" */
+/** @import {Answer, Command, Send} from "./protocol.js" */
 
 /** @typedef {(action: string, args?: object) => Promise<any>} Act Runs an action of one session, and gives its result, with any `files`. */
 
@@ -19,15 +19,22 @@ export class Actions {
    * @returns {Act}
    */
   of(session) {
-    return async (action, args) => {
-      const id = ++this.#lastID;
-      const { text, failed, files } = await new Promise((resolve) => {
-        this.#waiting.set(id, resolve);
-        this.#send({ type: "act", id, session, action, arguments: args });
-      });
-      if (failed) throw new Error(text);
-      return text ? { ...JSON.parse(text), files } : null;
-    };
+    return (action, args) => this.ask({ type: "act", session, action, arguments: args });
+  }
+
+  /**
+   * Sends a command that has an answer.
+   * @param {Command} command
+   * @returns {Promise<any>}
+   */
+  async ask(command) {
+    const id = ++this.#lastID;
+    const { text, failed, files } = await new Promise((resolve) => {
+      this.#waiting.set(id, resolve);
+      if (!this.#send({ ...command, id })) this.disconnect();
+    });
+    if (failed) throw new Error(text);
+    return text ? { ...JSON.parse(text), files } : null;
   }
 
   /** @param {Answer} answer */
@@ -61,4 +68,14 @@ export function latestOnly(work) {
     }
     isWorking = false;
   };
+}
+
+/** @param {string} file of an answer */
+export function bytesOf(file) {
+  return Uint8Array.from(atob(file), (character) => character.charCodeAt(0));
+}
+
+/** @param {number} millis */
+export function sleep(millis) {
+  return new Promise((resolve) => setTimeout(resolve, millis));
 }

@@ -30,26 +30,33 @@ const spareLetters = "ZXCVASDFQWERTYUIOPGHJKLBNM";
 const spareGamepadButtons = 8;
 
 /**
- * @param {string[]} buttons
+ * @param {Open} open
  * @returns {Map<string, Binding>}
  */
-export function bind(buttons) {
-  const bindings = new Map([...byName].filter(([name]) => buttons.includes(name)));
-  const others = buttons.filter((name) => !byName.has(name)).slice(0, spareLetters.length);
-  others.forEach((name, i) => {
-    const letter = spareLetters[i];
-    bindings.set(name, { label: letter, code: `Key${letter}`, gamepad: i < spareGamepadButtons ? [i] : [] });
-  });
+export function bind({ buttons, mapsKeys }) {
+  /** @type {Map<string, Binding>} */
+  const bindings = new Map();
+  let spare = 0;
+  for (const name of buttons) {
+    // Such a game's buttons are its actions, with names like move_left.
+    const known = byName.get(name) ?? (mapsKeys ? byName.get(name.split("_").at(-1) ?? "") : undefined);
+    const letter = spareLetters[spare];
+    if (!known && !letter) continue;
+    const binding = known ?? { label: letter, code: `Key${letter}`, gamepad: spare < spareGamepadButtons ? [spare] : [] };
+    bindings.set(name, mapsKeys ? { ...binding, label: "", code: "none" } : binding);
+    spare += Number(!known);
+  }
   return bindings;
 }
 
 /** @param {Open} open */
-export function describeBindings({ buttons, keyboard, pointer, live }) {
-  const bindings = [...bind(buttons)];
+export function describeBindings(open) {
+  const { keyboard, pointer, live } = open;
+  const bindings = [...bind(open)].filter(([, { code }]) => code !== "none");
   const hints = bindings.filter(([, { label }]) => label).map(([name, { label }]) => [label, `presses ${name.toUpperCase()}`]);
   if (bindings.some(([, { stick }]) => stick)) hints.unshift(["Arrows", "move"]);
-  if (live && keyboard) hints.push(["Keys", "go to the app"]);
-  if (live && pointer) hints.push(["Click, drag, scroll", "on the picture"]);
+  if (bindings.length === 0 && keyboard) hints.push(["Keys", `go to the ${live ? "app" : "game"}`]);
+  if (bindings.length === 0 && pointer) hints.push(["Click, drag, scroll", "on the picture"]);
   hints.push(["Esc", "hands back"]);
   return hints.map(([key, meaning]) => make("span", "", make("kbd", "", key), ` ${meaning}`));
 }

@@ -13,7 +13,7 @@ export function callEntry(call) {
   return {
     key: call.number,
     session: call.session,
-    text: `${call.name} ${call.arguments} ${call.result}`,
+    text: () => [call.name, outcome(call), timeOfDay(call.time), spread(call.arguments), spread(call.result), call.arguments, call.result].join(" "),
     failed: call.outcome === "error",
     render: () => render(call),
   };
@@ -22,7 +22,7 @@ export function callEntry(call) {
 /** @param {Call} call */
 function render(call) {
   const summary = make("summary", "",
-    make("span", "name", call.name), make("span", "tag", call.session), make("span", "took", outcome(call)), timeOfDay(call.time));
+    make("span", "name", call.name), make("span", "tag", call.session), make("span", "took", outcome(call)), make("time", "", timeOfDay(call.time)));
   const brief = briefArguments(call.arguments);
   if (brief) summary.append(make("span", "brief", brief.slice(0, briefLength)));
   if (call.outcome === "error") summary.append(make("span", "brief reason", reason(call.result).slice(0, briefLength)));

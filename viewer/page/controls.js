@@ -1,7 +1,8 @@
 /** @import {Open, Pointer, Send} from "./protocol.js" */
 /** @import {Pad} from "./pad.js" */
 /** @import {Screen} from "./screen.js" */
-import { bind, keyName } from "./bindings.js";
+import { bind } from "./bindings.js";
+import { Keyboard } from "./keyboard.js";
 
 const gamepadMillis = 8;
 const stickThreshold = 0.5;
@@ -15,10 +16,10 @@ export class Controls {
   #send;
   #bindings;
   #listening = new AbortController();
-  /** @type {Map<string, string | undefined>} each key that is down, by its code, with its name */
-  #keys = new Map();
-  /** @type {Set<string>} */
-  #touched = new Set();
+  #keyboard;
+  #wishes;
+  /** @type {Map<number, {button?: string, key?: string}>} the cap under each pointer that went down on the pad */
+  #touches = new Map();
   /** @type {string[]} */
   #onGamepad = [];
   /** @type {Pointer | null} */
@@ -29,22 +30,28 @@ export class Controls {
 
   /**
    * @param {Open} open
-   * @param {Screen} screen
-   * @param {Pad} pad
+   * @param {{screen: Screen, pad: Pad, field: HTMLInputElement}} parts
    * @param {Send} send
+   * @param {() => {listens?: true, breaks?: true}} wishes how the person wants the game played just now
    */
-  constructor(open, screen, pad, send) {
+  constructor(open, { screen, pad, field }, send, wishes) {
     this.#open = open;
     this.#send = send;
-    this.#bindings = bind(open.buttons);
+    this.#bindings = bind(open);
+    this.#wishes = wishes;
+    this.#keyboard = new Keyboard(open, (text) => this.#report(text));
     const options = { signal: this.#listening.signal, capture: true, passive: false };
     addEventListener("keydown", (event) => this.#keyDown(event, screen.stage), options);
-    addEventListener("keyup", (event) => this.#keyUp(event), options);
+    addEventListener("keyup", (event) => this.#keyboard.release(event), options);
+    // A button that was clicked would keep the focus, and take Space and Enter.
+    addEventListener("click", ({ target }) => isForTyping(target) || screen.stage.focus({ preventScroll: true }), options);
     // The key-up of whatever is held would go to another window.
     addEventListener("blur", (event) => event.target === window && this.#letGo(), options);
     document.addEventListener("visibilitychange", () => document.hidden && send({ type: "hand_back" }), options);
     if (open.pointer) this.#followPointer(screen, options);
-    for (const [name, cap] of pad.caps) this.#followTouches(name, cap, options);
+    if (open.keyboard) this.#keyboard.followField(field, options);
+    this.#followTouches(pad, options);
+    this.#report();
   }
 
   stop() {
@@ -62,27 +69,14 @@ export class Controls {
       this.#send({ type: "hand_back" });
       return;
     }
-    const name = this.#open.keyboard ? keyName(event) : undefined;
-    const isBound = [...this.#bindings.values()].some(({ code }) => code === event.code);
-    const isForPage = event.ctrlKey || event.metaKey || event.altKey || event.target instanceof HTMLInputElement ||
-      (event.target !== stage && ["Tab", "Enter", " "].includes(event.key));
-    if (isForPage || (!name && !isBound)) return;
-    event.preventDefault();
-    if (!event.repeat) this.#keys.set(event.code, name);
-    this.#report();
-  }
-
-  /** @param {KeyboardEvent} event */
-  #keyUp(event) {
-    // macOS sends no key-up for the others while Command is down.
-    if (event.key === "Meta") this.#keys.clear();
-    this.#keys.delete(event.code);
-    this.#report();
+    // Someone who has gone to a button with Tab needs these to work it.
+    const isOnPage = event.target !== stage && event.target !== document.body && ["Tab", "Enter", " "].includes(event.key);
+    if (!isOnPage && !isForTyping(event.target)) this.#keyboard.press(event, [...this.#bindings.values()].some(({ code }) => code === event.code));
   }
 
   #letGo() {
-    this.#keys.clear();
-    this.#touched.clear();
+    this.#keyboard.letGo();
+    this.#touches.clear();
     this.#pointer &&= { ...this.#pointer, buttons: 0 };
     this.#report();
   }
@@ -117,22 +111,28 @@ export class Controls {
   }
 
   /**
-   * @param {string} button
-   * @param {HTMLElement} cap
+   * @param {Pad} pad
    * @param {AddEventListenerOptions} options
    */
-  #followTouches(button, cap, options) {
-    cap.addEventListener("pointerdown", (event) => {
+  #followTouches(pad, options) {
+    /** @param {PointerEvent} event */
+    const follow = (event) => {
+      this.#touches.set(event.pointerId, pad.capAt(event));
+      this.#report();
+    };
+    pad.root.addEventListener("pointerdown", (event) => {
       event.preventDefault();
-      cap.setPointerCapture(event.pointerId);
-      this.#touched.add(button);
-      this.#report();
+      pad.root.setPointerCapture(event.pointerId);
+      follow(event);
     }, options);
-    cap.addEventListener("lostpointercapture", () => {
-      this.#touched.delete(button);
-      this.#report();
-    }, options);
-    cap.addEventListener("contextmenu", (event) => event.preventDefault(), options);
+    pad.root.addEventListener("pointermove", (event) => this.#touches.has(event.pointerId) && follow(event), options);
+    for (const end of /** @type {const} */ (["pointerup", "pointercancel"])) {
+      pad.root.addEventListener(end, (event) => {
+        this.#touches.delete(event.pointerId);
+        this.#report();
+      }, options);
+    }
+    pad.root.addEventListener("contextmenu", (event) => event.preventDefault(), options);
   }
 
   #readGamepads() {
@@ -149,18 +149,26 @@ export class Controls {
     return [...this.#bindings].filter(([, binding]) => isDown(binding)).map(([name]) => name);
   }
 
-  #report() {
-    const down = [...this.#buttonsWhere(({ code }) => this.#keys.has(code)), ...this.#touched, ...this.#onGamepad];
+  /** @param {string} [typed] */
+  #report(typed) {
+    const touches = [...this.#touches.values()];
+    const down = [...this.#buttonsWhere(({ code }) => this.#keyboard.holds(code)), ...touches.map(({ button }) => button), ...this.#onGamepad];
     const held = {
       buttons: this.#open.buttons.filter((name) => down.includes(name)),
-      keys: [...this.#keys.values()].filter((name) => name !== undefined),
+      keys: [...this.#keyboard.names, ...touches.flatMap(({ key }) => key ?? [])],
       pointer: this.#pointer,
+      ...this.#wishes(),
     };
     const wheel = Math.max(-mostNotches, Math.min(mostNotches, Math.trunc(this.#wheel)));
-    const text = JSON.stringify(held);
-    if (text === this.#lastSent && wheel === 0) return;
-    this.#lastSent = text;
+    const state = JSON.stringify(held);
+    if (state === this.#lastSent && wheel === 0 && !typed) return;
+    this.#lastSent = state;
     this.#wheel -= wheel;
-    this.#send({ type: "input", arguments: { ...held, wheel } });
+    this.#send({ type: "input", arguments: { ...held, wheel, text: typed || undefined } });
   }
+}
+
+/** @param {EventTarget | null} target */
+export function isForTyping(target) {
+  return target instanceof Element && target.closest("input:not([type=range]), select") !== null;
 }

@@ -1,4 +1,5 @@
 /** @import {Act} from "./actions.js" */
+import { bytesOf } from "./actions.js";
 import { make } from "./dom.js";
 import { showFailure, showNotice } from "./shell.js";
 
@@ -24,8 +25,7 @@ export function offerDownloads(root, act) {
 
 /** @param {{name: string, incomplete?: boolean, files: string[]}} exported */
 function download({ name, incomplete, files: [file] }) {
-  const bytes = Uint8Array.from(atob(file), (character) => character.charCodeAt(0));
-  const href = URL.createObjectURL(new Blob([bytes], { type: "application/octet-stream" }));
+  const href = URL.createObjectURL(new Blob([bytesOf(file)], { type: "application/octet-stream" }));
   Object.assign(make("a", ""), { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), keptMillis);
   if (incomplete) showNotice(`Time ran out, so the pictures in ${name} stop early.`);

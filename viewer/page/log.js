@@ -4,16 +4,14 @@ import { make, timeOfDay } from "./dom.js";
 
 /**
  * @param {LogLine} line
+ * @param {number} key
  * @returns {Entry}
  */
-export function logEntry({ session, time, text }) {
-  return { session, text, render: () => make("div", "log-line", timeOfDay(time), make("span", "tag", session), make("span", "text", text)) };
-}
-
-/**
- * @param {number} missed lines that the server no longer had
- * @returns {Entry}
- */
-export function gapEntry(missed) {
-  return { session: "", text: "", render: () => make("div", "log-line gap", `${missed.toLocaleString()} earlier lines were not kept`) };
+export function logEntry({ session, time, text }, key) {
+  return {
+    key,
+    session,
+    text: () => `${timeOfDay(time)} ${text}`,
+    render: () => make("div", "log-line", make("time", "", timeOfDay(time)), make("span", "tag", session), make("span", "text", text)),
+  };
 }

@@ -2,7 +2,8 @@
 
 /**
  * The parts of a plugin's event, as plugin.proto defines them.
- * @typedef {{title: string, buttons: string[], actions: string[], keyboard: boolean, pointer: boolean, live: boolean}} Open
+ * @typedef {{title: string, buttons: string[], actions: string[]}
+ *   & Record<"keyboard" | "pointer" | "typing" | "mapsKeys" | "sound" | "live", boolean>} Open
  * @typedef {{frame: string, state: string, error: string}} Status
  * @typedef {{x: number, y: number, buttons: number}} Pointer
  * @typedef {{blocked: boolean, secondsLeft: number}} Gate
@@ -30,17 +31,49 @@
 /** @typedef {{session: string, time: number, text: string}} LogLine */
 
 /**
- * The results of the actions timeline, seek and explain.
+ * The results of the actions, as docs/protocol.md lists them.
  * @typedef {{branch: number, parent?: number, from: number, to: number, person: {from: number, to: number}[]}} Branch
- * @typedef {{frame: number, branch: number, branches: Branch[]}} Outline
- * @typedef {{frame: number, file?: string, line?: number, source?: string, stack: string[], call?: string, edit?: string}} Write
+ * @typedef {{at?: string, on_write?: string, when?: string}} Breakpoint
+ * @typedef {object} Outline
+ * @property {number} frame
+ * @property {number} branch
+ * @property {Branch[]} branches
+ * @property {string} run changes at a reset or a reload
+ * @property {string} state
+ * @property {number} fps
+ * @property {boolean} carries_on whether the game goes on after its error
+ * @property {Breakpoint[]} breakpoints
+ * @property {number} findings changes with each search or survey
+ * @property {number | null} drift
+ */
+
+/**
+ * @typedef {{file?: string, line?: number, source?: string}} Place
+ * @typedef {Place & {frame: number, stack?: string[], old: unknown, new: unknown, call?: string, edit?: string}} Write
+ * @typedef {object} Variables
+ * @property {number} frame
+ * @property {number} first_item
+ * @property {Record<string, unknown> | null} [variables]
+ * @property {Record<string, unknown>} [open]
+ * @property {Place & {stack?: string[], locals?: Record<string, unknown>, upvalues?: Record<string, unknown>} | null} [at]
+ * @property {Place & {stack?: string[]} | null} error
+ */
+
+/**
+ * @typedef {{from: number, to: number, names: string[]}} HeldFrames
+ * @typedef {{frame: number, text: string}} Happening
+ * @typedef {{run: string, to: number, values: (number | null)[][], held: HeldFrames[], sounds: Happening[], errors: Happening[]}} Scanned
+ * @typedef {{goal: string, found: boolean, frame: number, frames: number, way: HeldFrames[], pictures: number}} Search
+ * @typedef {{question: "reach" | "stuck" | "slack", cells_found?: number, stuck?: {values: object, proven: boolean}[], presses?: object[],
+ *   incomplete?: boolean, still_growing?: boolean}} SurveyAnswer
+ * @typedef {{frame: number, answer: SurveyAnswer}} Survey
  */
 
 /** @typedef {"" | "you" | "other"} Driver Who has taken over. */
 
 /**
- * A text message is a list of these. A binary one is a Frame: its other fields as a line of JSON, then the PNG.
- * @typedef {{type: "hello", control?: boolean}
+ * A text message is a list of these. A binary one is a Frame or a Sound: its other fields as a line of JSON, then the PNG or the samples.
+ * @typedef {{type: "hello", control?: boolean, backends?: string[]}
  *   | {type: "open", session: string, backend: string, event: {open: Open}}
  *   | {type: "event", session: string, event: SessionEvent}
  *   | {type: "driver", session: string, driver?: Driver}
@@ -51,16 +84,21 @@
  *   | Answer} Update A notice has an id when it refuses an action.
  * @typedef {{type: "answer", id: number, text?: string, failed?: boolean, files?: string[]}} Answer Its files are in base64.
  * @typedef {{type: "frame", session: string, frame: number, png: Blob}} Frame
+ * @typedef {{type: "sound", session: string, rate: number, samples: Int16Array}} Sound
  */
 
 /**
- * @typedef {{buttons: string[], keys: string[], pointer: Pointer | null, wheel: number}} Held
+ * @typedef {{buttons: string[], keys: string[], pointer: Pointer | null, wheel: number, text?: string, listens?: true, breaks?: true}} Held
  * @typedef {{type: "watch", sessions: string[]}
  *   | {type: "take_over", session: string}
  *   | {type: "input", arguments: Held}
  *   | {type: "hand_back"}
- *   | {type: "act", id: number, session: string, action: string, arguments?: object}} Command
- * @typedef {(command: Command) => void} Send
+ *   | {type: "act", session: string, action: string, arguments?: object}
+ *   | {type: "stored"}
+ *   | {type: "resume", session: string}
+ *   | {type: "demo", backend: string}} Command The last four are sent with an id, and have an Answer.
+ * @typedef {(command: Command & {id?: number}) => boolean} Send It is false when the socket is down.
+ * @typedef {{session_id: string, backend: string, title: string, frame: number, state?: string, last_used: string}} Stored
  */
 
 export {};

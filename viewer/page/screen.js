@@ -4,6 +4,8 @@ import { find } from "./dom.js";
 /** A session's picture. The canvas holds the game's own pixels, and only the layout scales them. */
 export class Screen {
   hasPicture = false;
+  /** The frame that the picture is of. */
+  frame = 0;
   /** @type {Frame | null} */
   #next = null;
   #isDrawing = false;
@@ -79,7 +81,7 @@ export class Screen {
     const { canvas } = this;
     if (!this.hasPicture || canvas.width !== bitmap.width || canvas.height !== bitmap.height) {
       Object.assign(canvas, { width: bitmap.width, height: bitmap.height });
-      this.stage.style.setProperty("--shape", String(bitmap.width / bitmap.height));
+      /** @type {HTMLElement} */ (this.stage.closest(".tile")).style.setProperty("--shape", String(bitmap.width / bitmap.height));
       this.hasPicture = true;
       this.#picture.hidden = false;
       find(this.stage, ".waiting").hidden = true;
@@ -90,6 +92,7 @@ export class Screen {
     context?.clearRect(0, 0, canvas.width, canvas.height);
     context?.drawImage(bitmap, 0, 0);
     bitmap.close();
+    this.frame = frame;
     this.#onShown(frame);
   }
 

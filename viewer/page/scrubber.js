@@ -1,14 +1,11 @@
-/** @import {Act} from "./actions.js" */
 /** @import {Branch, Outline} from "./protocol.js" */
+/** @import {Timeline} from "./timeline.js" */
 import { latestOnly } from "./actions.js";
 import { find, make } from "./dom.js";
-import { showFailure } from "./shell.js";
-
-const refreshMillis = 250;
 
 /** A session's timeline: a lane for each branch, each a slider over the same frames. */
 export class Scrubber {
-  #refresh;
+  onSeek = () => {};
   #root;
   #seek;
   /** @type {{row: HTMLElement, slider: HTMLInputElement, track: HTMLElement}[]} */
@@ -19,25 +16,16 @@ export class Scrubber {
 
   /**
    * @param {HTMLElement} root
-   * @param {Act} act
+   * @param {Timeline} timeline
    */
-  constructor(root, act) {
+  constructor(root, timeline) {
     this.#root = root;
-    this.#refresh = latestOnly(async () => {
-      await act("timeline").then((outline) => this.#show(outline), () => {}); // the tile says what became of the session
-      await new Promise((resolve) => setTimeout(resolve, refreshMillis));
-    });
     this.#seek = latestOnly(async (/** @type {{branch: number, frame: number}} */ to) => {
-      const outline = await act("seek", to).catch(showFailure);
+      const outline = await timeline.change("seek", to);
       if (!outline || this.#leading?.valueAsNumber === to.frame) this.#leading = null;
       if (outline) this.#show(outline);
-      else this.refresh();
     });
-  }
-
-  /** Asks for the timeline again. */
-  refresh() {
-    this.#refresh(null);
+    timeline.follow((outline) => this.#show(outline));
   }
 
   /** @param {string} obstacle why this tab cannot seek, if it cannot */
@@ -47,7 +35,7 @@ export class Scrubber {
   }
 
   /** @param {Outline} outline */
-  #show({ frame, branch: current, branches }) {
+  #show({ frame, branch: current, branches, drift }) {
     const longest = Math.max(1, ...branches.map(({ to }) => to));
     /** @type {(look: string, from: number, to: number) => HTMLElement} */
     const stretch = (look, from, to) => {
@@ -71,9 +59,9 @@ export class Scrubber {
       const lanes = find(this.#root, ".lanes");
       if (branch.branch === current && !wasCurrent && !this.#leading) lanes.scrollTop = row.offsetTop - lanes.clientHeight / 2;
     }
-    this.#root.hidden = false;
     this.#root.classList.toggle("branched", branches.length > 1);
     find(this.#root, ".length").textContent = `${frame} of ${branches.find(({ branch }) => branch === current)?.to ?? frame}`;
+    Object.assign(find(this.#root, ".drift"), { hidden: drift === null, textContent: `From frame ${drift}, the past did not play the same again, so what shows may differ from what happened.` });
     this.setObstacle(this.#obstacle);
   }
 
@@ -83,13 +71,14 @@ export class Scrubber {
     const seek = () => {
       slider.valueAsNumber = Math.min(slider.valueAsNumber, Number(slider.dataset.last));
       this.#leading = slider;
+      this.onSeek();
       this.#seek({ branch, frame: slider.valueAsNumber });
     };
     // Going to the same frame of another branch moves no slider.
     slider.oninput = slider.onclick = seek;
     slider.onkeydown = ({ key }) => void (key === "Enter" && seek());
     const track = make("span", "track");
-    const row = make("div", "lane", make("span", "name", String(branch)), make("span", "rail", track, slider));
+    const row = make("div", "lane", make("span", "name", make("span", "long", "branch "), String(branch)), make("span", "rail", track, slider));
     find(this.#root, ".lanes").append(row);
     return { row, slider, track };
   }

@@ -1,13 +1,13 @@
-/** @import {Command, Frame, Update} from "./protocol.js" */
+/** @import {Frame, Send, Sound, Update} from "./protocol.js" */
 
 const retryMillis = 700;
 
 /**
  * Keeps a socket to the server open, for good.
  * @param {string} token
- * @param {(news: Update | Frame) => void} receive
+ * @param {(news: Update | Frame | Sound) => void} receive
  * @param {(why: "offline" | "refused") => void} lose
- * @returns {(command: Command) => void} sends a command, unless the socket is down
+ * @returns {Send}
  */
 export function connect(token, receive, lose) {
   const query = token ? `?${new URLSearchParams({ token })}` : "";
@@ -19,7 +19,7 @@ export function connect(token, receive, lose) {
     socket.binaryType = "arraybuffer";
     socket.onmessage = ({ data }) => {
       if (typeof data === "string") JSON.parse(data).forEach(receive);
-      else receive(parseFrame(new Uint8Array(data)));
+      else receive(parseBinary(new Uint8Array(data)));
     };
     socket.onclose = () => {
       lose("offline");
@@ -37,16 +37,19 @@ export function connect(token, receive, lose) {
 
   open();
   return (command) => {
-    if (socket.readyState === WebSocket.OPEN) socket.send(JSON.stringify(command));
+    const isOpen = socket.readyState === WebSocket.OPEN;
+    if (isOpen) socket.send(JSON.stringify(command));
+    return isOpen;
   };
 }
 
 /**
  * @param {Uint8Array<ArrayBuffer>} message
- * @returns {Frame}
+ * @returns {Frame | Sound}
  */
-function parseFrame(message) {
+function parseBinary(message) {
   const end = message.indexOf("\n".charCodeAt(0));
   const head = JSON.parse(new TextDecoder().decode(message.subarray(0, end)));
-  return { type: "frame", ...head, png: new Blob([message.subarray(end + 1)], { type: "image/png" }) };
+  if (head.type === "sound") return { ...head, samples: new Int16Array(message.slice(end + 1).buffer) };
+  return { ...head, png: new Blob([message.subarray(end + 1)], { type: "image/png" }) };
 }

@@ -55,10 +55,12 @@ export class Wall {
    */
   open(id, backend, open) {
     const tile = new Tile({ id, backend, open, hasControl: this.#hasControl, send: this.#send, act: this.#actions.of(id) });
-    tile.onEnlarge = () => this.enlarge(tile.isEnlarged ? null : tile);
+    tile.onEnlarge = (isEnlarged, isDebugging) => this.enlarge(isEnlarged ? tile : null, isDebugging);
+    // The newest is the one that the agent is working on, but a game that is being played must stay as it is.
+    const played = [...this.tiles.values()].find((other) => other.isPlayedHere);
+    if (played && this.tiles.size === 1 && !played.isEnlarged) played.setSize(true, false);
+    find(document, "#tiles")[played ? "append" : "prepend"](tile.root);
     this.tiles.set(id, tile);
-    // The newest is the one that the agent is working on.
-    find(document, "#tiles").prepend(tile.root);
     this.#observer.observe(tile.root);
     this.#showEmpty();
   }
@@ -74,9 +76,12 @@ export class Wall {
     this.#showEmpty();
   }
 
-  /** @param {Tile | null} chosen */
-  enlarge(chosen) {
-    for (const tile of this.tiles.values()) tile.isEnlarged = tile === chosen;
+  /**
+   * @param {Tile | null} chosen
+   * @param {boolean} [isDebugging]
+   */
+  enlarge(chosen, isDebugging = false) {
+    for (const tile of this.tiles.values()) tile.setSize(tile === chosen, tile === chosen && isDebugging);
     chosen?.root.scrollIntoView({ block: "nearest" });
   }
 

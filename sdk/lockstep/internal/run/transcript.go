@@ -1,6 +1,7 @@
 package run
 
 import (
+	"fmt"
 	"maps"
 	"slices"
 	"sync"
@@ -68,7 +69,10 @@ func (t *Transcript) Take(into *tool.Object) {
 func (t *Transcript) TakeUnshown() []string {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	lines, _ := t.unshown.Take()
+	lines, dropped := t.unshown.Take()
+	if dropped > 0 {
+		lines = append(lines, fmt.Sprintf("(%d lines from the middle of the last %d were not kept)", dropped, dropped+len(lines)))
+	}
 	return lines
 }
 

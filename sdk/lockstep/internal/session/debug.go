@@ -60,6 +60,11 @@ func (s *Session) ClearBreakpoint(ctx context.Context, point game.Breakpoint) er
 	if checked, err := s.CheckBreakpoint(ctx, point); err == nil && !slices.ContainsFunc(s.Breakpoints, isAt(point)) {
 		point = checked
 	}
+	return s.RemoveBreakpoint(point)
+}
+
+// RemoveBreakpoint takes one just as it is listed.
+func (s *Session) RemoveBreakpoint(point game.Breakpoint) error {
 	if !slices.ContainsFunc(s.Breakpoints, isAt(point)) {
 		return tool.BadArguments("there is no breakpoint at %s; clear with no more arguments removes all", point.At+point.OnWrite)
 	}
@@ -72,6 +77,10 @@ var ErrNotAtBreak = errors.New("the game is not at a break; play on to one with 
 
 // Move runs one motion.
 func (s *Session) Move(ctx context.Context, motion game.Motion) error {
+	return s.move(ctx, motion, false)
+}
+
+func (s *Session) move(ctx context.Context, motion game.Motion, byPerson bool) error {
 	probe := game.Probe{Breakpoints: s.Breakpoints, Motion: motion}
 	c, err := s.LiveFor(ctx, probe)
 	switch {
@@ -89,7 +98,12 @@ func (s *Session) Move(ctx context.Context, motion game.Motion) error {
 	case motion == game.Continue:
 		err = ErrNotAtBreak
 	default:
-		_, err = s.Run.Play(ctx, game.Batch{Spans: []game.Span{{Frames: 1}}, Probe: probe}, false)
+		batch := game.Batch{Spans: []game.Span{{Frames: 1}}, Probe: probe}
+		if byPerson {
+			_, err = s.playForPerson(ctx, batch)
+		} else {
+			_, err = s.Run.Play(ctx, batch, false)
+		}
 	}
 	return err
 }

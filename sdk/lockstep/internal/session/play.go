@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/playhead-dev/playhead/sdk"
 	"github.com/playhead-dev/playhead/sdk/game"
 	"github.com/playhead-dev/playhead/sdk/lockstep/internal/run"
 	"github.com/playhead-dev/playhead/sdk/lockstep/internal/timeline"
@@ -166,6 +167,7 @@ func (w *playing) run(ctx context.Context) error {
 			w.showFrame(ctx)
 		}
 	}
+	w.person.hasPaused = w.done < w.total && errors.Is(context.Cause(ctx), sdk.ErrPaused)
 	return nil
 }
 

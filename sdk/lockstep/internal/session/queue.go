@@ -27,13 +27,22 @@ func (q *inputQueue) hasMore() bool {
 	return q.waiting != nil
 }
 
+// peek returns the next change, or what is held if there is none.
+func (q *inputQueue) peek() sdk.Controls {
+	if q.hasMore() {
+		return *q.waiting
+	}
+	return q.held
+}
+
 func (q *inputQueue) next() game.Input {
 	const mostNotches = 100
-	before, wheel := q.held, 0
-	for q.hasMore() && !undoes(before, q.held, *q.waiting) {
-		q.held, wheel, q.waiting = *q.waiting, wheel+q.waiting.Wheel, nil
+	before, wheel, text := q.held, 0, ""
+	// An engine types a frame's text after its keys, so nothing follows text in a frame.
+	for text == "" && q.hasMore() && !undoes(before, q.held, *q.waiting) {
+		q.held, wheel, text, q.waiting = *q.waiting, wheel+q.waiting.Wheel, q.waiting.Text, nil
 	}
-	held := game.Input{Buttons: q.held.Buttons, Keys: q.held.Keys}
+	held := game.Input{Buttons: q.held.Buttons, Keys: q.held.Keys, Text: text}
 	if p := q.held.Pointer; p != nil {
 		held.Mouse = &game.MouseInput{X: new(int(p.X)), Y: new(int(p.Y)), Buttons: int(p.Buttons), Wheel: max(min(wheel, mostNotches), -mostNotches)}
 	}

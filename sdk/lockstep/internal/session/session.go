@@ -3,6 +3,7 @@ package session
 import (
 	"bytes"
 	"context"
+	"crypto/rand"
 	"encoding/json"
 	"slices"
 	"sync/atomic"
@@ -11,8 +12,6 @@ import (
 	"github.com/playhead-dev/playhead/sdk"
 	"github.com/playhead-dev/playhead/sdk/game"
 	"github.com/playhead-dev/playhead/sdk/lockstep/internal/run"
-	"github.com/playhead-dev/playhead/sdk/lockstep/internal/timeline"
-	"github.com/playhead-dev/playhead/sdk/tool"
 )
 
 // Session is used only by its owner goroutine, [Session.Summary] aside.
@@ -29,12 +28,13 @@ type Session struct {
 	// held and fps are as the viewer is to show them.
 	held game.Input
 	fps  int
-	// unreported are the frames that a person has played since the agent's last result.
-	unreported []timeline.Frames
-	// soughtByPerson is where they have last moved the session to since then, if anywhere.
-	soughtByPerson tool.Object
-	unfinished     unfinished
-	summary        atomic.Pointer[Summary]
+	// person is what a person has done since the agent's last result.
+	person personsDoings
+	// RunID tells the session's run from those that a reset or a reload has replaced.
+	RunID      string
+	Findings   Findings
+	unfinished unfinished
+	summary    atomic.Pointer[Summary]
 }
 
 // Settings are what a session holds besides its run, and must also have after its plugin dies.
@@ -65,7 +65,7 @@ type Summary struct {
 
 // New returns the session of a run.
 func New(r *run.Run) *Session {
-	s := &Session{Run: r}
+	s := &Session{Run: r, RunID: rand.Text()}
 	s.summary.Store(&Summary{r.Launch.Path, r.Now.Frame, s.State()})
 	return s
 }
@@ -86,7 +86,7 @@ func Restore(pool *run.Pool, e *game.Engine, entries [][]byte) (*Session, error)
 	if last.Settings != nil {
 		s.Settings = *last.Settings
 	}
-	s.unreported = s.lastPlayedByPerson()
+	s.person.played = s.lastPlayedByPerson()
 	s.catchUpJournal() // the host has all that
 	return s, nil
 }
@@ -109,7 +109,7 @@ func (s *Session) Replace(r *run.Run) {
 	r.OnCaughtUp = s.OnCaughtUp
 	r.NoteDrift(s.TakeDrift())
 	s.Close()
-	s.Run = r
+	s.Run, s.RunID, s.Findings = r, rand.Text(), Findings{}
 }
 
 // Close ends the session's runners.
@@ -199,13 +199,9 @@ func (s *Session) ShowInput(held game.Input) {
 	if s.held = held; !s.Events.Watched() {
 		return
 	}
-	names := slices.Concat(held.Buttons, held.Keys)
-	for _, name := range held.Player2 {
-		names = append(names, "p2 "+name)
-	}
 	var pointer *sdk.Pointer
 	if m := held.Mouse; m != nil && m.X != nil {
 		pointer = &sdk.Pointer{X: float64(*m.X), Y: float64(*m.Y), Buttons: uint32(m.Buttons)}
 	}
-	s.Events.ShowInput(names, pointer)
+	s.Events.ShowInput(held.Names(), pointer)
 }
