@@ -51,8 +51,7 @@ func TestPixi(t *testing.T) {
 	p.step(`"frames":30`).has(`"state":"ready"`)
 	p.expectPixel(40, 10, "#ff0000")
 	p.call("read", "{}").has(`.stage.children[0]: sprite dot at 30,0`)
-	// Pixi's start does not always repeat, so the answer may come with drift.
-	p.attempt("why", `{"value":"dot.x","limit":1}`).has(`"frame":30,"file":"index.html","line":11`, `"old":29,"new":30`)
+	p.call("why", `{"value":"dot.x","limit":1}`).has(`"frame":30,"file":"index.html","line":11`, `"old":29,"new":30`)
 }
 
 // viteProject returns a Phaser game in TypeScript, and the command that runs Vite on it.

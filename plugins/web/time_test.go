@@ -140,3 +140,20 @@ func TestWhatCannotRepeatSaysDrift(t *testing.T) {
 		setTimeout(() => c.getContext("2d").fillRect(new File([], "real").lastModified % 1000, 0, 9, 9), 100)</script>`})
 	p.attempt("boot_check", `{"path":".","seconds":2}`).has(`"repeats":false`, `"frame":6`)
 }
+
+func TestAPictureIsTheSameWheneverThePageLastRendered(t *testing.T) {
+	p := play(t, files{"index.html": `<!doctype html><body style="margin:0">
+<style>@keyframes fade { to { opacity: .5 } } i { float: left; width: 5.3px; height: 5.3px; border-radius: 50%; background: red; animation: fade 9s }</style>
+<div id="row"></div>
+<script>let n = 0; (function frame() {
+  if (++n === 3) row.innerHTML = "<i></i><i></i><i></i>";
+  row.style.marginLeft = 20 + n * 0.07 + "px";
+  requestAnimationFrame(frame);
+})()</script>`})
+	p.call("step", `{"frames":2}`)
+	looked := p.call("step", `{"frames":6}`).field("screen")
+	p.booted(".")
+	if direct := p.call("step", `{"frames":8}`).field("screen"); direct != looked {
+		t.Errorf("the screen is %s, and %s after a look on the way", direct, looked)
+	}
+}

@@ -201,9 +201,24 @@ function installRendering() {
   const { fonts } = document;
   const awaitFonts = () => void inTurn("a font", Promise.allSettled([...fonts].filter(({ status }) => status === "loading").map((font) => font.loaded)));
 
-  const sheet = new CSSStyleSheet();
-  sheet.replaceSync("* { caret-color: transparent !important }"); // it blinks in real time
-  document.adoptedStyleSheets = [sheet];
+  ownSheet = new CSSStyleSheet();
+  ownSheet.replaceSync("* { caret-color: transparent !important } :root {}"); // a caret blinks in real time
+  document.adoptedStyleSheets = [ownSheet];
+}
+
+/** @type {CSSStyleSheet} */
+let ownSheet;
+
+/**
+ * The browser keeps what it has painted of a layer that moves by less than a pixel, so a picture would depend on
+ * when it last rendered. A change to a style that every element inherits, and none shows, has it paint afresh.
+ */
+function forgetPaint() {
+  const { style } = /** @type {CSSStyleRule} */ (ownSheet.cssRules[1]);
+  for (const value of ["exact", ""]) {
+    style.setProperty("-webkit-print-color-adjust", value);
+    document.documentElement?.getBoundingClientRect();
+  }
 }
 
 function installDialogs() {

@@ -72,7 +72,7 @@ async function rest() {
 
 /** Lays the page out, which asks for the images and fonts that a picture needs. */
 async function preparePicture() {
-  document.documentElement?.getBoundingClientRect();
+  forgetPaint();
   if (document.fonts.status === "loading" && hasLoaded) await document.fonts.ready;
 }
 
