@@ -89,11 +89,11 @@ func TestEveryAgentOfALiveAppGivesWay(t *testing.T) {
 	if got := r.call("okinawa_get_state", args{"session_id": "s2"}); !got.TakenOver {
 		t.Errorf("a read meanwhile: %s", got.Text)
 	}
-	for _, key := range []string{"`", "!", "h", "e", "l", "p", "enter"} {
+	for _, key := range []string{"`", "f2", "h", "e", "l", "p", "enter"} {
 		tab.send(`{"type":"input","arguments":{"keys":["` + key + `"]}}`)
 		tab.send(`{"type":"input","arguments":{}}`)
 	}
-	tab.expect(`there is no key \"!\"`)
+	tab.expect(`there is no key \"f2\"`)
 	tab.expect(`help"`)
 	tab.send(`{"type":"hand_back"}`)
 	tab.expect(noOneDrives)

@@ -127,7 +127,11 @@ func (b *backend) disconnectTool() *tool.Tool {
 		if err := s.Close(ctx); err != nil {
 			return nil, err
 		}
-		return tool.JSON(result)
+		answer, err := tool.JSON(result)
+		if err == nil {
+			s.State.reportPerson(answer)
+		}
+		return answer, err
 	})
 }
 

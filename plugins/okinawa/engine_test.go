@@ -255,8 +255,10 @@ func (e *engine) viewFrame() object {
 }
 
 func (e *engine) press(keys []any, ms float64) object {
-	if slices.Contains(keys, "f13") {
-		return textResult("unknown key: f13", true)
+	for _, key := range keys {
+		if name := key.(string); name == "f13" || strings.ContainsAny(name, "_=,/") {
+			return textResult("unknown key: "+name, true)
+		}
 	}
 	duration := time.Duration(ms * float64(time.Millisecond))
 	e.onLoop(func() object {

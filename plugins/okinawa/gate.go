@@ -100,6 +100,10 @@ func (b *backend) releaseAction() *tool.Tool {
 		if err != nil {
 			return nil, err
 		}
-		return s.State.release(ctx)
+		result, err := s.State.release(ctx)
+		if err == nil {
+			s.State.place.countForAgents("releases")
+		}
+		return result, err
 	})
 }

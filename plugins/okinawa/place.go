@@ -13,6 +13,8 @@ const captureMemory = 10 * time.Minute
 
 // place is what the sessions on one app have to know of each other.
 type place struct {
+	// apps has that of each open session, as a key.
+	apps sync.Map
 	// driven is the session in which a person has taken over, if any.
 	driven atomic.Pointer[session]
 	// pressing is shared by presses, and taken whole for a viewer's picture: a

@@ -85,6 +85,7 @@ func (b *backend) open(call *tool.Call, a *app) (*session, error) {
 
 func (b *backend) begin(s *session, a *app) {
 	a.emitter.Store(&s.Emitter)
+	a.place.apps.Store(a, nil)
 	if s.Client == "" {
 		b.anonymous.Store(s, a.implicit)
 	}
@@ -173,6 +174,7 @@ const farewellTime = 800 * time.Millisecond
 func (b *backend) closeSession(s *session, _ sdk.CloseReason) {
 	a := s.State
 	a.end()
+	a.place.apps.Delete(a)
 	ctx, cancel := context.WithTimeout(context.Background(), farewellTime)
 	defer cancel()
 	_, _ = a.releaseOwnBlock(ctx) // the block still expires, and the person has the chord
@@ -197,7 +199,9 @@ func outageOf(err error) (state string) {
 
 // failed shows an error as the session's state, and returns it as an outage.
 func (a *app) failed(state string, err error) error {
-	a.showStatus(state, err.Error())
+	if a.showStatus(state, err.Error()); state == stateGone {
+		a.events().ShowGate(false, 0) // a block ends with its app
+	}
 	return outage{err, state}
 }
 

@@ -2,16 +2,12 @@ package okinawa
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"math"
-	"strings"
-	"sync"
 	"time"
 
 	"github.com/playhead-dev/playhead/plugins/okinawa/inapp/wire"
 	"github.com/playhead-dev/playhead/sdk"
-	"github.com/playhead-dev/playhead/sdk/tool"
 )
 
 const (
@@ -22,69 +18,9 @@ const (
 	repeatDelay = 250 * time.Millisecond
 	// clickSlack is how many pixels the pointer may slip in a click.
 	clickSlack = 3
+	// pulseInterval is how often an app that gets no input is checked for life.
+	pulseInterval = 500 * time.Millisecond
 )
-
-var errTakenOver = errors.New("a person took over in the viewer, so this call was cut short")
-
-// handover is what passes between the agent and a person who takes over its session.
-type handover struct {
-	mu sync.Mutex
-	// interrupt cuts short the agent's latest call that changes the app.
-	interrupt context.CancelCauseFunc
-	// played counts the person's input of each kind, since the agent's last result.
-	played map[string]int
-}
-
-// asAgent runs an agent's work on an app, giving way to a person on any of that app's sessions.
-func (a *app) asAgent(ctx context.Context, call *tool.Call, work func(context.Context) (*tool.Result, error)) (*tool.Result, error) {
-	h := &a.handover
-	ctx, cancel := context.WithCancelCause(ctx)
-	defer cancel(nil)
-	if !call.ReadOnly {
-		h.mu.Lock()
-		h.interrupt = cancel
-		h.mu.Unlock()
-	}
-	if driven := a.place.driven.Load(); driven != nil {
-		if err := driven.Admit(call); err != nil {
-			return nil, err
-		}
-	}
-	result, err := work(ctx)
-	if err != nil && errors.Is(context.Cause(ctx), errTakenOver) {
-		return nil, errTakenOver
-	}
-	if err != nil || !strings.HasPrefix(result.Text, "{") {
-		return result, err
-	}
-	h.mu.Lock()
-	defer h.mu.Unlock()
-	if h.played != nil {
-		result.Put("person_played", h.played)
-		h.played = nil
-	}
-	if a.place.driven.Load() != nil {
-		result.Put("taken_over", true)
-	}
-	return result, nil
-}
-
-func (h *handover) begin() {
-	h.mu.Lock()
-	defer h.mu.Unlock()
-	if h.interrupt != nil {
-		h.interrupt(errTakenOver)
-	}
-}
-
-func (h *handover) count(kind string) {
-	h.mu.Lock()
-	defer h.mu.Unlock()
-	if h.played == nil {
-		h.played = map[string]int{}
-	}
-	h.played[kind]++
-}
 
 // takeOver passes a person's input to the app, in order. An app has no way to hold a key or a
 // button until further notice, so they go as taps, clicks and whole drags.
@@ -94,7 +30,7 @@ func takeOver(ctx context.Context, s *session, controls <-chan sdk.Controls) err
 		return fmt.Errorf("someone has taken over the app at %s in another session; wait until they hand it back", a.link.address)
 	}
 	defer a.place.driven.Store(nil)
-	a.handover.begin()
+	a.place.interruptAgents()
 	v, err := a.visit(ctx, nil)
 	if err != nil {
 		return err
@@ -107,7 +43,14 @@ func takeOver(ctx context.Context, s *session, controls <-chan sdk.Controls) err
 			p.follow(a.life, change)
 		case <-p.repeatDue():
 			p.repeat(a.life)
+		case <-time.After(pulseInterval):
+			if _, err := a.visit(ctx, nil); outageOf(err) == stateGone {
+				p.lost = err
+			}
 		case <-ctx.Done():
+		}
+		if outageOf(p.lost) == stateGone {
+			a.place.countForAgents("app_stopped")
 		}
 		if p.lost != nil {
 			return p.lost
@@ -120,8 +63,9 @@ func takeOver(ctx context.Context, s *session, controls <-chan sdk.Controls) err
 type person struct {
 	*visit
 	waiting <-chan sdk.Controls
-	// keys has the time at which each went down.
+	// keys has the time at which each went down, which is zero for one that does not repeat.
 	keys    map[string]time.Time
+	line    typedLine
 	pointer sdk.Pointer
 	// pressed is where a button went down, and which.
 	pressed sdk.Pointer
@@ -133,14 +77,13 @@ func (p *person) follow(ctx context.Context, now sdk.Controls) {
 	before := p.keys
 	p.keys = map[string]time.Time{}
 	for _, key := range now.Keys {
-		if key = strings.ToLower(key); key == "`" {
+		if key == "`" {
 			key = "grave"
 		}
 		if since, held := before[key]; held {
 			p.keys[key] = since
-		} else if key != "shift" { // an app takes no modifiers
-			p.keys[key] = time.Now()
-			p.note("keys", p.tap(ctx, tapMS, key))
+		} else if p.keys[key] = time.Now(); key == "shift" || !p.strike(ctx, key) { // an app takes no modifiers
+			p.keys[key] = time.Time{}
 		}
 	}
 	if now.Pointer != nil {
@@ -178,12 +121,14 @@ func buttonName(buttons uint32) string {
 
 // repeatDue fires when a key has been held long enough to repeat, unless its release may be waiting.
 func (p *person) repeatDue() <-chan time.Time {
-	if len(p.keys) == 0 || len(p.waiting) > 0 {
-		return nil
-	}
-	wait := repeatDelay
+	wait, isAny := repeatDelay, false
 	for _, since := range p.keys {
-		wait = min(wait, repeatDelay-time.Since(since))
+		if !since.IsZero() {
+			wait, isAny = min(wait, repeatDelay-time.Since(since)), true
+		}
+	}
+	if !isAny || len(p.waiting) > 0 {
+		return nil
 	}
 	return time.After(wait)
 }
@@ -191,19 +136,15 @@ func (p *person) repeatDue() <-chan time.Time {
 func (p *person) repeat(ctx context.Context) {
 	var keys []string
 	for key, since := range p.keys {
-		if time.Since(since) >= repeatDelay {
+		if !since.IsZero() && time.Since(since) >= repeatDelay {
 			keys = append(keys, key)
+			p.line.note(key, true)
 		}
 	}
 	if err := p.tap(ctx, repeatMS, keys...); err != nil {
 		p.check(err)
 		clear(p.keys) // or it would fail again at once, for as long as they are held
 	}
-}
-
-func (p *person) tap(ctx context.Context, ms int, keys ...string) error {
-	_, err := p.pressKeys(ctx, wire.PressKeysArgs{Keys: keys, Hold: wire.Hold{DurationMS: ms}})
-	return err
 }
 
 func (p *person) point(ctx context.Context, at sdk.Pointer, args wire.MouseArgs) error {
@@ -215,7 +156,7 @@ func (p *person) point(ctx context.Context, at sdk.Pointer, args wire.MouseArgs)
 // note counts an input for the agent or, if the app refused it, tells the person why.
 func (p *person) note(kind string, err error) {
 	if p.check(err); err == nil {
-		p.handover.count(kind)
+		p.place.countForAgents(kind)
 	} else if p.lost == nil {
 		p.events().ShowLog(err.Error())
 	}

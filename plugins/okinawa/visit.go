@@ -84,7 +84,7 @@ func (a *app) unreachable(ctx context.Context, err error, during string) error {
 // usual. It refuses what this build would not obey.
 func (v *visit) ask(ctx context.Context, name string, args any, extra time.Duration) (*reply, error) {
 	encoded, err := json.Marshal(args)
-	if err == nil && name != wire.FeedTool {
+	if err == nil && !wire.IsForViewer(name) {
 		err = v.checkOffered(name, encoded)
 	}
 	if err != nil {
@@ -103,7 +103,7 @@ func (v *visit) ask(ctx context.Context, name string, args any, extra time.Durat
 	answer, err := readReply(result)
 	switch {
 	case err == nil:
-	case timedOut.MatchString(err.Error()) && (wire.IsStandard(name) || name == wire.FeedTool):
+	case timedOut.MatchString(err.Error()) && (wire.IsStandard(name) || wire.IsForViewer(name)):
 		if !v.library {
 			err = errors.New("timed out: the app is not rendering; is it minimised, loading, or stopped in a debugger?")
 		}

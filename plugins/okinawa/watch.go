@@ -26,6 +26,8 @@ type watcher struct {
 	cursor wire.Cursor
 	// read is when the frame times were.
 	read time.Time
+	// followsLog is set for a game that may print at any time, and keeps only its last lines.
+	followsLog bool
 	// excused is set while the viewer has been told why it gets no pictures.
 	excused bool
 }
@@ -45,7 +47,7 @@ func (a *app) watch() {
 		select {
 		case <-a.wanted:
 		case <-time.After(watcherCheck):
-			if !a.events().Watched() {
+			if !a.events().Watched() && !w.followsLog {
 				continue
 			}
 		case <-a.life.Done():
@@ -53,7 +55,12 @@ func (a *app) watch() {
 		}
 		for again := true; again; again = a.events().Watched() {
 			pause := enginePause
-			if v, err := a.visit(a.life, nil); err == nil && v.library {
+			v, err := a.visit(a.life, nil)
+			if outageOf(err) != stateStalled {
+				// The demo prints only when it is asked something, and must be left to doze.
+				w.followsLog = err == nil && v.library && a.demo == nil
+			}
+			if err == nil && v.library {
 				if w.readFeed(a.life, v) == nil {
 					pause = libraryPause
 				}
@@ -78,6 +85,9 @@ func (w *watcher) readFeed(ctx context.Context, v *visit) error {
 	var feed wire.Feed
 	if err := json.Unmarshal(r.object, &feed); err != nil {
 		return err
+	}
+	if lost := feed.Next.Line - w.cursor.Line - len(feed.Log); lost > 0 && feed.Next.Run == w.cursor.Run {
+		events.ShowLog(fmt.Sprintf("(%d lines came too fast, and were not kept)", lost))
 	}
 	w.cursor = feed.Next
 	v.mu.Lock()

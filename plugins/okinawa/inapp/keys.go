@@ -203,3 +203,17 @@ func (a *App) inject(keys *[]heldKey) {
 		}
 	}
 }
+
+// typeForViewer serves [wire.TypeTool].
+func (a *App) typeForViewer(ctx context.Context, _ *tool.Call, args wire.TypeArgs) (*tool.Result, error) {
+	return a.answer(ctx, func() (any, error) {
+		name, err := a.keyName(args.Character)
+		if err == nil {
+			a.press(name)
+		}
+		for _, char := range args.Character {
+			a.typeChar(char)
+		}
+		return wire.Typed{IsKey: err == nil}, nil
+	})
+}

@@ -17,7 +17,7 @@ import (
 func (a *App) AddTool(t *tool.Tool) {
 	a.toolsMu.Lock()
 	defer a.toolsMu.Unlock()
-	if wire.IsStandard(t.Name) || t.Name == wire.FeedTool || findTool(a.tools, t.Name) != nil {
+	if wire.IsStandard(t.Name) || wire.IsForViewer(t.Name) || findTool(a.tools, t.Name) != nil {
 		panic("inapp: there is already a tool named " + t.Name)
 	}
 	a.tools = append(a.tools, t)
@@ -25,13 +25,14 @@ func (a *App) AddTool(t *tool.Tool) {
 
 // toolbox is every tool of an app, as a server offers them.
 type toolbox struct {
-	app      *App
-	standard []*tool.Tool
-	feed     *tool.Tool
+	app       *App
+	standard  []*tool.Tool
+	forViewer []*tool.Tool
 }
 
 func newToolbox(a *App) *toolbox {
-	return &toolbox{app: a, feed: tool.New(tool.Spec{Name: wire.FeedTool}, a.feed), standard: []*tool.Tool{
+	forViewer := []*tool.Tool{tool.New(tool.Spec{Name: wire.FeedTool}, a.feed), tool.New(tool.Spec{Name: wire.TypeTool}, a.typeForViewer)}
+	return &toolbox{app: a, forViewer: forViewer, standard: []*tool.Tool{
 		implement(wire.ViewFrame, a.viewFrame),
 		implement(wire.Screenshot, a.screenshot),
 		implement(wire.PressKey, a.pressKey),
@@ -69,11 +70,11 @@ func (b *toolbox) call(ctx context.Context, name string, arguments json.RawMessa
 		b.app.farewells.Add(1)
 		defer b.app.farewells.Add(-1)
 	}
-	t := findTool(append(b.list(), b.feed), name)
+	t := findTool(append(b.list(), b.forViewer...), name)
 	switch {
 	case t == nil:
 		reply(tool.Refusal(fmt.Errorf("there is no tool %.40q; tools/list has their names", name)))
-	case t == b.feed || wire.IsStandard(name):
+	case wire.IsForViewer(name) || wire.IsStandard(name):
 		reply(t.Run(ctx, &tool.Call{}, arguments))
 	default:
 		result, err := onGameThread(ctx, b.app, func() (*tool.Result, error) { return t.Run(ctx, &tool.Call{}, arguments), nil })

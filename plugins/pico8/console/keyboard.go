@@ -4,6 +4,9 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
 
 	"github.com/playhead-dev/playhead/plugins/pico8/cart"
 )
@@ -46,16 +49,28 @@ func (k *keyboard) take(keys []string, text string) {
 		if named, ok := namedKeys[name]; ok {
 			k.typed += named.types
 		} else {
-			k.typed += string(cart.FromUTF8(name))
+			k.typed += typedBy(name)
 		}
 	}
 	if text != "" {
-		k.typed += string(cart.FromUTF8(text))
+		k.typed += typedBy(text)
 	}
 	k.typed = k.typed[max(len(k.typed)-maxTyped, 0):]
 	if !slices.Equal(k.held, keys) {
 		k.held = slices.Clone(keys)
 	}
+}
+
+// typedBy returns text in the console's characters. A letter loses an accent, and anything else that it lacks is left out.
+func typedBy(text string) (typed string) {
+	for _, character := range text {
+		if code := cart.FromUTF8(string(character)); len(code) == 1 {
+			typed += string(code)
+		} else if bare := norm.NFD.String(string(character))[0]; bare < utf8.RuneSelf {
+			typed += string(rune(bare))
+		}
+	}
+	return typed
 }
 
 func (k *keyboard) isDown(scancode int) bool {

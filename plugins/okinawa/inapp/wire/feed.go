@@ -1,13 +1,28 @@
 package wire
 
-// The in-app library adds one thing to the protocol: a feed for a viewer.
+// The in-app library adds two things to the protocol, both for a viewer: a feed, and typing.
 const (
 	// LibraryKey is in the _meta of the library's tools/list result.
 	LibraryKey = "playhead/inapp"
 	// FeedTool takes [FeedArgs] and returns a [Feed]. It is not listed, as it
 	// is of no use to an agent.
 	FeedTool = "playhead_feed"
+	// TypeTool takes [TypeArgs] and returns [Typed]. It is not listed either.
+	TypeTool = "playhead_type"
 )
+
+// IsForViewer reports whether a tool is one of those two.
+func IsForViewer(name string) bool { return name == FeedTool || name == TypeTool }
+
+// TypeArgs have a character that a person has typed, which need not be on a key that the app knows.
+type TypeArgs struct {
+	Character string `json:"character" required:"true"`
+}
+
+// Typed says whether it is on such a key, which was then pressed too.
+type Typed struct {
+	IsKey bool `json:"is_key"`
+}
 
 // Cursor marks how much of an app's life a reader has seen.
 type Cursor struct {
