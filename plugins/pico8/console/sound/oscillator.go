@@ -33,10 +33,15 @@ type oscillator struct {
 // play fills out with a tone.
 func (o *oscillator) play(t *tone, chance *rand.PCG, out []float32) {
 	gain := float32(t.volume * voiceGain)
-	switch {
-	case t.volume == 0:
+	if t.volume == 0 && t.reverb == 0 {
 		o.phase = 0
 		clear(out)
+		return
+	}
+	if ratio, _ := t.secondVoice(); ratio == inTune {
+		o.second = o.phase
+	}
+	switch {
 	case t.drawn == nil && t.waveform == noise && t.noiz:
 		o.whiteNoise(t, gain, chance, out)
 	case t.drawn == nil && t.waveform == noise:
@@ -49,9 +54,7 @@ func (o *oscillator) play(t *tone, chance *rand.PCG, out []float32) {
 func (o *oscillator) voices(t *tone, gain float32, out []float32) {
 	first, second := t.waves()
 	ratio, octaves := t.secondVoice()
-	if ratio == inTune {
-		o.second = o.phase
-	} else if t.drawn == nil && t.waveform != phaser {
+	if ratio != inTune && t.drawn == nil && t.waveform != phaser {
 		gain *= 1.25
 	}
 	stride := t.stride * ratio / inTune
@@ -170,6 +173,10 @@ func (o *oscillator) brownNoise(t *tone, gain float32, chance *rand.PCG, out []f
 		if !t.buzz && random(chance)+1 < 2*crackles {
 			o.level += crackle * random(chance)
 		}
-		out[i], o.level = gain*o.level, min(max(o.level, -1), 1)
+		out[i], o.level = overflow(gain*o.level), min(max(o.level, -1), 1)
 	}
+	o.phase = (o.phase + len(out)*t.stride) % cycle
 }
+
+// overflow wraps a sample round to 16 bits, which the highest noise is loud enough to show.
+func overflow(sample float32) float32 { return float32(int16(int32(sample))) }

@@ -53,10 +53,11 @@ func (v *voice) step(s *sfx) {
 	if s.loops() && !v.released && v.tick >= int(s[loopEndAt])*s.speed() {
 		v.tick = int(s[loopStartAt]) * s.speed()
 	}
-	if v.tick%s.speed() == 0 {
+	note := v.tick / s.speed()
+	if note*s.speed() == v.tick {
 		v.previous, v.hasPrevious = v.note, true
 	}
-	v.note = v.tick / s.speed()
+	v.note = note
 	if v.ticksLeft > 0 {
 		v.ticksLeft--
 		v.playing = v.ticksLeft > 0

@@ -53,7 +53,7 @@ func (s *Synthesiser) tick(q *Sequencer, ram *[0x10000]byte) {
 				t.volume = q.song.faded(t.volume)
 			}
 		}
-		s.play(speaker, &t, &out[i])
+		s.play(speaker, t, hardwareOf(ram, i), &out[i])
 	}
 	s.ticks++
 	for i := range tickSamples {
@@ -63,21 +63,26 @@ func (s *Synthesiser) tick(q *Sequencer, ram *[0x10000]byte) {
 	}
 }
 
-func (s *Synthesiser) play(k *speaker, t *tone, out *tickOfSound) {
+func (s *Synthesiser) play(k *speaker, t tone, h hardware, out *tickOfSound) {
+	if t.reverb = max(t.reverb, h.reverb); h.isOctaveLower {
+		t.stride /= 2
+	}
 	var before [blendSamples]float32
 	old := k.oscillator
 	old.play(&k.last, &s.chance, before[:])
-	k.play(t, &s.chance, out[:])
+	k.play(&t, &s.chance, out[:])
 	k.addEcho(k.last.reverb, s.ticks, before[:])
 	k.addEcho(t.reverb, s.ticks, out[:])
 	for i, was := range before {
 		out[i] = was + (out[i]-was)*float32(i)/blendSamples
 	}
+	h.distort(out)
+	passed := 1 / float32(int(1)<<max(t.dampen, k.last.nextDampen, h.dampen))
 	for i, sample := range out {
-		k.dampened += (sample - k.dampened) / float32(int(1)<<t.dampen)
-		out[i] = k.dampened
+		k.dampened += (sample - k.dampened) * passed
+		out[i] = overflow(k.dampened)
 	}
-	k.last, k.echoes[s.ticks%longestEcho] = *t, *out
+	k.last, k.echoes[s.ticks%longestEcho] = t, *out
 }
 
 func (k *speaker) addEcho(reverb, tick int, out []float32) {

@@ -41,8 +41,10 @@ func (s *sfx) filters() filters {
 	return filters{f&2 != 0, f&4 != 0, f / 8 % 3, f / 24 % 3, f / 72 % 3}
 }
 
-func (f filters) with(g filters) filters {
-	return filters{f.noiz || g.noiz, f.buzz || g.buzz, max(f.detune, g.detune), max(f.reverb, g.reverb), max(f.dampen, g.dampen)}
+// add turns on an instrument's filters too.
+func (t *tone) add(f filters) {
+	t.filters = filters{t.noiz || f.noiz, t.buzz || f.buzz, max(t.detune, f.detune), max(t.reverb, f.reverb), t.dampen}
+	t.nextDampen = f.dampen
 }
 
 // An instrument whose loop start has this bit is 64 samples in place of notes.
@@ -62,7 +64,9 @@ const (
 // tone is what a channel plays for one tick.
 type tone struct {
 	filters
-	waveform int
+	// nextDampen is an instrument's, which is heard a tick late.
+	nextDampen int
+	waveform   int
 	// drawn, unless it is nil, takes the place of the waveform.
 	drawn  *sfx
 	pitch  int
@@ -95,7 +99,8 @@ func (s shading) bent(stride int) int { return stride * s.bend / s.unbent }
 // vibratoSteps are in 128ths of the frequency, and each lasts two ticks.
 var vibratoSteps = [...]int{0, 1, 2, 1, 0, -1, -2, -1}
 
-func (v *voice) shading(s *sfx) shading {
+// shading takes the time of a vibrato from beat: in an instrument, the tick of the sfx that plays it.
+func (v *voice) shading(s *sfx, beat int) shading {
 	speed := s.speed()
 	index, gone := v.tick/speed, v.tick%speed
 	n := s.note(index)
@@ -103,14 +108,14 @@ func (v *voice) shading(s *sfx) shading {
 	switch n.effect() {
 	case slide:
 		fromPitch, fromVolume := middlePitch*semitone, now.volume
-		if v.hasPrevious {
+		if v.hasPrevious && index > 0 {
 			previous := s.note(v.previous)
 			fromPitch, fromVolume = previous.pitch()*semitone, previous.volume()*volumeStep
 		}
 		now.pitch = (fromPitch*(speed-gone) + now.pitch*gone) / speed
 		now.volume = (fromVolume*(speed-gone) + now.volume*gone) / speed
 	case vibrato:
-		now.bend, now.unbent = 128+vibratoSteps[v.tick/2%len(vibratoSteps)], 128
+		now.bend, now.unbent = 128+vibratoSteps[beat/2%len(vibratoSteps)], 128
 	case drop:
 		now.bend, now.unbent = speed-gone, speed
 	case fadeIn:
@@ -130,7 +135,7 @@ func (v *voice) shading(s *sfx) shading {
 // tone returns what a voice plays in this tick. instrument is its place in a custom instrument, which moves on.
 func (v *voice) tone(ram *[0x10000]byte, instrument *voice) tone {
 	s := sfxAt(ram, v.sfx)
-	now := v.shading(s)
+	now := v.shading(s, v.tick)
 	t := tone{filters: s.filters(), waveform: now.waveform(), pitch: now.pitch, volume: now.volume}
 	if !now.isCustom() {
 		instrument.playing = false
@@ -138,21 +143,17 @@ func (v *voice) tone(ram *[0x10000]byte, instrument *voice) tone {
 		return t
 	}
 	custom := sfxAt(ram, now.waveform())
-	if t.filters = t.with(custom.filters()); custom.isDrawn() {
+	if t.add(custom.filters()); custom.isDrawn() {
 		if instrument.playing = false; custom.isBass() {
 			t.pitch -= octave
 		}
 		t.drawn, t.stride = custom, now.bent(strideOf(t.pitch))
 		return t
 	}
-	if !instrument.plays(now.waveform()) || v.tick%s.speed() == 0 && v.strikes(s, now.note) {
+	if !instrument.plays(now.waveform()) || v.tick%s.speed() == 0 && v.strikes(s, now.note, instrument.isPast(custom)) {
 		*instrument = voice{playing: true, sfx: now.waveform()}
 	}
-	inner := instrument.shading(custom)
-	if custom.hasLength() && instrument.note >= custom.length() {
-		inner.volume = 0
-	}
-	instrument.step(custom)
+	inner := instrument.playAsInstrument(custom, v.tick)
 	t.waveform, t.pitch, t.volume = inner.waveform(), t.pitch+inner.pitch-middlePitch*semitone, t.volume*inner.volume/fullVolume
 	if t.stride = inner.bent(strideOf(t.pitch)); now.effect() != drop {
 		t.stride = now.bent(t.stride)
@@ -160,12 +161,22 @@ func (v *voice) tone(ram *[0x10000]byte, instrument *voice) tone {
 	return t
 }
 
-// strikes reports whether a note starts its custom instrument afresh. Here a drop only reverses the answer.
-func (v *voice) strikes(s *sfx, n note) bool {
-	if !v.hasPrevious {
-		return true
+func (v *voice) playAsInstrument(s *sfx, beat int) shading {
+	if (v.tick+1)%s.speed() == 0 { // a slide here arrives a tick early
+		v.previous = v.note
 	}
-	previous := s.note(v.previous)
-	isNew := previous.pitch() != n.pitch() || previous.volume() == 0
-	return n.effect() != slide && isNew != (n.effect() == drop)
+	now := v.shading(s, beat)
+	if v.isPast(s) {
+		now.volume = 0
+	}
+	v.step(s)
+	return now
+}
+
+func (v *voice) isPast(s *sfx) bool { return !s.loops() && v.note >= s.length() }
+
+// strikes reports whether a note starts its custom instrument afresh. Here a drop only reverses the answer.
+func (v *voice) strikes(s *sfx, n note, hasEnded bool) bool {
+	isNew := !v.hasPrevious || hasEnded || n.effect() == fadeIn || n.effect() != slide && n.pitch() != s.note(v.previous).pitch()
+	return isNew != (n.effect() == drop)
 }
