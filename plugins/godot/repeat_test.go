@@ -12,8 +12,8 @@ import (
 
 func TestChanceClocksThreadsAndSoundsRepeat(t *testing.T) {
 	const all = "[seen, worked, Tally.born]"
-	p := inScene(t, "chance")
-	p.call("step", `{"frames":60}`)
+	p := newPlayer(t)
+	expectIn(t, []any{p.boot(`{"path":"chance.tscn","seed":1}`), p.call("step", `{"frames":60}`)}, `"sounds":["`)
 	first := p.read(all)
 	p.expect("[ended_at, saves, worked.size()]", "[29,0,12]")
 

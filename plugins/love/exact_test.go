@@ -124,3 +124,20 @@ end`, server.URL))
 	}
 	p.call("step", args{"keys": "a", "watch": "got"}, `"got":"answer 4"`)
 }
+
+func TestSoundsAreListedByTheirFiles(t *testing.T) {
+	p, _ := play(t, `local pack, audio, frame = love.data.pack, love.audio, 0
+for _, name in ipairs { "a.wav", "b.wav" } do
+  love.filesystem.write(name, pack("string", "<c4I4c8I4I2I2I4I4I2I2c4s4",
+    "RIFF", 836, "WAVEfmt ", 16, 1, 1, 8000, 8000, 1, 8, "data", ("x"):rep(800)))
+end
+function love.update()
+  frame = frame + 1
+  if frame ~= 2 then return end
+  audio.newSource("a.wav", "static"):play()
+  audio.newSource(love.sound.newSoundData("b.wav")):play()
+  audio.newSource(love.sound.newSoundData(800)):play()
+end`)
+	p.call("step", args{"frames": 3}, `"sounds":["a.wav","b.wav","made in code"]`)
+	p.fail("save", args{"path": filepath.Join(t.TempDir(), "a.wav")}, "makes no sound")
+}

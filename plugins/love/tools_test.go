@@ -169,6 +169,8 @@ func TestAnArchiveIsAGame(t *testing.T) {
 	}
 	_, _ = archive.Close(), file.Close()
 	p.fail("boot", args{"path": path, "options": args{"args": "wide"}}, `"width":123`, `"message":"wide123","file":"main.lua","line":2,"source":"error(args[1]`)
+	p.call("source", args{}, `"files":["conf.lua: 3 lines","main.lua: 3 lines"]`)
+	p.call("source", args{"find": "width"}, `"conf.lua:2: t.window.width = 123"`)
 }
 
 func TestASearchFindsAWayInTheDemo(t *testing.T) {

@@ -42,7 +42,7 @@ func Engine() lockstep.Engine {
 			lockstep.SecondPlayer | lockstep.Mouse | lockstep.Keyboard | lockstep.Typing,
 		MemorySize:  console.MemorySize,
 		Samples:     map[string]lockstep.Sample{"demo": {FileName: "demo.p8", Data: demo.Cart}},
-		Refinements: map[string][]tool.Refinement{"boot_check": {tool.Omit("btnp_repeat")}, "save": {tool.Help("path", "NAME.replay.json, .gif, .png, or .p8 for the cart as text")}},
+		Refinements: map[string][]tool.Refinement{"boot_check": {tool.Omit("btnp_repeat")}, "save": {tool.Help("path", "NAME.replay.json, .gif, .png, .wav, or .p8 for the cart as text")}},
 		Boot:        bootBuiltin,
 		Disk:        func(path string) func(string) ([]byte, error) { return cart.Disk(path).ReadFile },
 		SourceOf:    cart.SourceOf,
@@ -55,5 +55,5 @@ func exportText(launch game.Launch, files *game.Files) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	return read.P8()
+	return read.P8(console.NewScreen().Palette)
 }

@@ -127,3 +127,4 @@ func (o cartOutput) Log(file, line string) {
 
 func (o cartOutput) Unsupported(call string) { o.NoteOnce("unsupported", call) }
 func (o cartOutput) Warn(line string)        { o.NoteOnce("warnings", line) }
+func (o cartOutput) Played(sound string)     { o.NoteOnce("sounds", sound) }

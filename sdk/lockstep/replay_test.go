@@ -72,7 +72,7 @@ func TestSavingAndOpeningRefuse(t *testing.T) {
 		}
 	}
 	for _, c := range [][3]string{
-		{"save", `{"path":"a.json"}`, "path must end in .replay.json, .gif or .png"},
+		{"save", `{"path":"a.json"}`, "path must end in .replay.json, .gif, .png or .wav"},
 		{"save", `{"path":"a.png","expect":["x"]}`, "expect is only for a replay"},
 		{"save", `{"path":"a.gif","from":2}`, "from must be from 0 to 1, not 2"},
 		{"save", `{"path":"a.replay.json","expect":["y"]}`, `expect "y" fails`},

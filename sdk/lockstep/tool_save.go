@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"os"
 	"path/filepath"
 	"strings"
@@ -19,7 +20,7 @@ import (
 	"github.com/playhead-dev/playhead/sdk/verbs"
 )
 
-// gifSeconds is how far back a GIF goes, unless it is told.
+// gifSeconds is how far back a GIF or a WAV goes, unless it is told.
 const gifSeconds = 30
 
 // errDrifted keeps a run that is not the one that was played out of a test.
@@ -96,13 +97,14 @@ func hasExtension(path, extension string) bool {
 }
 
 func checkFileArgs(a verbs.FileArgs) error {
+	isFilm := hasExtension(a.Path, ".gif") || hasExtension(a.Path, ".wav")
 	switch {
-	case !replay.IsName(a.Path) && !hasExtension(a.Path, ".gif") && !hasExtension(a.Path, ".png"):
-		return tool.BadArguments("path must end in %s, .gif or .png, and %.200q does not", replay.Suffix, a.Path)
+	case !replay.IsName(a.Path) && !isFilm && !hasExtension(a.Path, ".png"):
+		return tool.BadArguments("path must end in %s, .gif, .png or .wav, and %.200q does not", replay.Suffix, a.Path)
 	case len(a.Expect) > 0 && !replay.IsName(a.Path):
 		return tool.BadArguments("expect is only for a replay; end path in %s, or leave it out", replay.Suffix)
-	case a.From != nil && !hasExtension(a.Path, ".gif"):
-		return tool.BadArguments("from is only for a GIF; end path in .gif, or leave it out")
+	case a.From != nil && !isFilm:
+		return tool.BadArguments("from is only for a GIF or a WAV; end path in .gif or .wav, or leave it out")
 	}
 	return nil
 }
@@ -131,6 +133,10 @@ func (x *export) content(ctx context.Context) (content []byte, err error) {
 		return tool.EncodePNG(picture.Enlarged(shown, x.Scale))
 	case hasExtension(x.Path, ".gif"):
 		content, err = x.gif(ctx, c.Status.Rate())
+	case hasExtension(x.Path, ".wav") && !c.Can.Has(game.Audio):
+		return nil, tool.BadArguments("this game's engine makes no sound, so there is no .wav; sounds in its results lists what began to play")
+	case hasExtension(x.Path, ".wav"):
+		content, err = x.wav(ctx, c.Status.Rate())
 	default:
 		content, err = x.replay(ctx)
 	}
@@ -140,16 +146,40 @@ func (x *export) content(ctx context.Context) (content []byte, err error) {
 	return content, err
 }
 
-func (x *export) gif(ctx context.Context, fps int) ([]byte, error) {
+// firstFrame is that of a GIF or a WAV.
+func (x *export) firstFrame(fps int) (int, error) {
 	now := x.Now.Frame
 	from := max(now-gifSeconds*fps, 0)
 	if x.From != nil {
 		from = *x.From
 	}
 	if least := max(now-MaxGIFFrames, 0); from < least || from > now {
-		return nil, tool.BadArguments("from must be from %d to %d, not %d: a GIF ends at this frame, and holds at most %d", least, now, from, MaxGIFFrames)
+		return 0, tool.BadArguments("from must be from %d to %d, not %d: a GIF or a WAV ends at this frame, and holds at most %d", least, now, from, MaxGIFFrames)
 	}
 	x.result.Put("from", from)
+	return from, nil
+}
+
+func (x *export) wav(ctx context.Context, fps int) ([]byte, error) {
+	from, err := x.firstFrame(fps)
+	if err != nil {
+		return nil, err
+	} else if from == x.Now.Frame {
+		return nil, tool.BadArguments("no time passes from frame %d to this one, so there is no sound; step first, or give an earlier from", from)
+	}
+	track := session.Resume(x.Session, from, func() *playback.Soundtrack { return playback.NewSoundtrack(x.Run, from) })
+	if err := track.Run(ctx, x.progress); err != nil {
+		return nil, err
+	}
+	x.result.Put("seconds", math.Round(100*track.Seconds())/100)
+	return track.Encode(), nil
+}
+
+func (x *export) gif(ctx context.Context, fps int) ([]byte, error) {
+	from, err := x.firstFrame(fps)
+	if err != nil {
+		return nil, err
+	}
 	animation := session.Resume(x.Session, []int{from, x.Scale}, func() *playback.Animation { return playback.NewAnimation(x.Run, from, x.Scale) })
 	if err := animation.Run(ctx, x.progress); err != nil {
 		return nil, err

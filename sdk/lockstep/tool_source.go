@@ -59,7 +59,7 @@ func sourcesOf(e *game.Engine, files *game.Files) sources {
 			return nil
 		})
 	}
-	for name, data := range read {
+	for name, data := range opened(read) {
 		if e.SourceOf != nil {
 			data = e.SourceOf(name, data)
 		}

@@ -9,7 +9,7 @@ import (
 	"path/filepath"
 )
 
-// WriteFile writes a PNG, a GIF or a JSON object, with a marker inside that says
+// WriteFile writes a PNG, a GIF, a WAV or a JSON object, with a marker inside that says
 // Playhead wrote it. It replaces only a file that has such a marker, makes any
 // missing folders, and leaves either the old file or the whole new one.
 func WriteFile(path string, content []byte) error { return write(path, content, 0o777) }

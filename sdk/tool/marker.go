@@ -2,14 +2,15 @@ package tool
 
 import (
 	"bytes"
+	"encoding/binary"
 	"encoding/json"
 	"errors"
 	"io"
 	"slices"
 )
 
-// The markers in pictures are of kinds that an editor drops when it saves, so
-// a picture that someone has worked on is theirs.
+// The markers in pictures and sounds are of kinds that an editor drops when it saves, so
+// a file that someone has worked on is theirs.
 const (
 	pngStart = "\x89PNG\r\n\x1a\n"
 	// pngHeaderEnd is where the first chunk, which has a fixed size, ends.
@@ -20,6 +21,10 @@ const (
 	gifStart = "GIF89a"
 	// gifMarker is an application extension, and then the file's trailer.
 	gifMarker = "\x21\xff\x0bPLAYHEAD1.0\x00;"
+
+	wavStart = "RIFF"
+	// wavMarker is a chunk of padding, after the samples.
+	wavMarker = "JUNK\x08\x00\x00\x00Playhead"
 
 	jsonMarker = `"generator": "playhead"`
 	// maxJSON is the largest file that is read through for that key.
@@ -35,6 +40,10 @@ func mark(content []byte) ([]byte, error) {
 		return slices.Concat(content[:pngHeaderEnd], []byte(pngMarker), content[pngHeaderEnd:]), nil
 	case bytes.HasPrefix(content, []byte(gifStart)) && bytes.HasSuffix(content, []byte(";")):
 		return slices.Concat(content[:len(content)-1], []byte(gifMarker)), nil
+	case bytes.HasPrefix(content, []byte(wavStart)) && len(content) > 2*len(wavStart):
+		marked := slices.Concat(content, []byte(wavMarker))
+		binary.LittleEndian.PutUint32(marked[len(wavStart):], uint32(len(marked)-2*len(wavStart))) // the size of all that follows
+		return marked, nil
 	case bytes.HasPrefix(object, []byte("{")) && json.Valid(object):
 		members := object[1:]
 		first := bytes.TrimSpace(members)
@@ -44,7 +53,7 @@ func mark(content []byte) ([]byte, error) {
 		}
 		return slices.Concat([]byte("{"), indent, []byte(jsonMarker+comma), members, []byte("\n")), nil
 	}
-	return nil, errors.New("internal error: only a PNG, a GIF or a JSON object can be written")
+	return nil, errors.New("internal error: only a PNG, a GIF, a WAV or a JSON object can be written")
 }
 
 func isMarked(file io.ReaderAt, size int64) bool {
@@ -58,6 +67,8 @@ func isMarked(file io.ReaderAt, size int64) bool {
 		return has(pngMarker, pngHeaderEnd)
 	case has(gifStart, 0):
 		return has(gifMarker, size-int64(len(gifMarker)))
+	case has(wavStart, 0):
+		return has(wavMarker, size-int64(len(wavMarker)))
 	}
 	// An editor may have moved the key, or put a byte order mark first.
 	var start int64

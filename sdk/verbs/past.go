@@ -129,10 +129,10 @@ var Reload = Verb[SessionPictureArgs]{About: About{Spec: tool.Spec{
 
 // FileArgs say what file to make.
 type FileArgs struct {
-	Path     string   `json:"path" required:"true" help:"NAME.replay.json, .gif or .png"`
+	Path     string   `json:"path" required:"true" help:"NAME.replay.json, .gif, .png or .wav"`
 	Expect   []string `json:"expect" max:"64" help:"expressions whose present values the replay checks"`
 	Pictures *bool    `json:"pictures" help:"check every frame's picture too" doc:"Default: true, unless the game has failed or the play has a goal."`
-	From     *int     `json:"from" min:"0" help:"a GIF's first frame" doc:"Default: 30 seconds back."`
+	From     *int     `json:"from" min:"0" help:"a GIF's or WAV's first frame" doc:"Default: 30 seconds back."`
 	Scale    int      `json:"scale" min:"1" max:"4" doc:"A GIF's or a PNG's pixels for each of the game's. Default: as for a screenshot."`
 }
 
@@ -145,8 +145,8 @@ type SaveArgs struct {
 // Save writes a file.
 var Save = Verb[SaveArgs]{About: About{Spec: tool.Spec{
 	Name:        "save",
-	Description: "Save the play up to this frame as a replay, which TOOL_boot opens and `playhead test` runs, or as a GIF or PNG.",
-	Doc: "Returns `{path, frame}`, with `values` for `expect` and `from` for a GIF. The replay of a failed session adds " +
+	Description: "Save the play up to this frame as a replay, which TOOL_boot opens and `playhead test` runs, or as a GIF, PNG or WAV.",
+	Doc: "Returns `{path, frame}`, with `values` for `expect`, `from` for a GIF or a WAV, and `seconds` for a WAV, which only PICO-8's builtin engine makes. The replay of a failed session adds " +
 		"`fails_until_fixed: true`. One that is `incomplete` is an error with `saved: false`, and the same call again goes on. " +
 		"Only a file that Playhead wrote is replaced. See [Replays](replays.md).",
 	Destructive: true,

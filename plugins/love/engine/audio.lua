@@ -63,7 +63,7 @@ local function play(source)
   if state.since then return true end
   if #playing == MOST_PLAYING or state.queued and not state.queued[1] then return false end
   playing[#playing + 1], state.since = source, clock.now()
-  if state.name and real.getVolume(source) > 0 then link.note("sounds", state.name) end
+  if real.getVolume(source) > 0 then link.note("sounds", state.name or "made in code") end
   return true
 end
 
@@ -128,6 +128,25 @@ local function forEach(act)
   end
 end
 
+--- The file that each decoder or sound's data came from.
+local origins = setmetatable({}, { __mode = "k" })
+
+local function nameOf(from)
+  if type(from) == "string" then return from end
+  return type(from) == "userdata" and from.getFilename and from:getFilename() or origins[from]
+end
+
+local function patchSound(module)
+  for _, name in ipairs { "newSoundData", "newDecoder" } do
+    local make = module[name]
+    module[name] = function(from, ...)
+      local made = make(from, ...)
+      origins[made] = nameOf(from)
+      return made
+    end
+  end
+end
+
 local function patchAudio(module)
   patchSource(world.methodsOf "Source")
   module.play, module.stop, module.pause = forEach(play), forEach(stop), forEach(pause)
@@ -139,7 +158,7 @@ local function patchAudio(module)
     local isFile = type(from) == "string"
     local isMade, source = pcall(newSource, from, isFile and kind == "static" and "stream" or kind)
     if not isMade then return newSource(from, kind) end
-    states[source] = { at = 0, name = isFile and from or nil, kind = isFile and kind or nil }
+    states[source] = { at = 0, name = nameOf(from), kind = isFile and kind or nil }
     return source
   end
   function module.newQueueableSource(rate, bits, channels, buffers)
@@ -151,7 +170,10 @@ end
 
 local audio = {}
 
-function audio.install() world.onLoad("love.audio", patchAudio) end
+function audio.install()
+  world.onLoad("love.audio", patchAudio)
+  world.onLoad("love.sound", patchSound)
+end
 
 function audio.nextFrame()
   for i = #playing, 1, -1 do

@@ -20,6 +20,7 @@ type Cart struct {
 	Code    []byte // P8SCII, with includes expanded; every line ends in \n
 
 	spans []span
+	file  []byte
 }
 
 // ErrNetwork is matched by the error for a cart that only the BBS has.
@@ -58,6 +59,7 @@ func FindROM(files Files, fromDir, name string) (*[ROMSize]byte, error) {
 // cartFile is one file's contents, before includes.
 type cartFile struct {
 	path    string
+	data    []byte
 	version int
 	rom     [ROMSize]byte
 	code    source
@@ -156,6 +158,6 @@ func decode(path string, data []byte) (file *cartFile, err error) {
 	if err != nil {
 		return nil, err
 	}
-	file.path = path
+	file.path, file.data = path, data
 	return file, nil
 }

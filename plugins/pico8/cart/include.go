@@ -44,7 +44,7 @@ type linker struct {
 }
 
 func (f *cartFile) link(files Files) (*Cart, error) {
-	cart := &Cart{Path: f.path, Version: f.version, ROM: f.rom}
+	cart := &Cart{Path: f.path, Version: f.version, ROM: f.rom, file: f.data}
 	l := linker{files: files, cart: cart, dir: filepath.Dir(f.path)}
 	err := l.paste(f.path, f.code)
 	if err == nil {

@@ -6,6 +6,7 @@ import (
 	"encoding/hex"
 	"errors"
 	"fmt"
+	"image/color"
 	"slices"
 )
 
@@ -22,10 +23,10 @@ func SourceOf(path string, data []byte) []byte {
 	return data
 }
 
-// P8 returns the cart as a .p8 file, with its includes written out and with no label.
-func (c *Cart) P8() ([]byte, error) {
+// P8 returns the cart as a .p8 file, with its includes written out. The label of a picture is read by a palette.
+func (c *Cart) P8(palette color.Palette) ([]byte, error) {
 	text := fmt.Appendf(nil, "pico-8 cartridge // http://www.pico-8.com\nversion %d\n__lua__\n%s", cmp.Or(c.Version, textVersion), ToUTF8(c.Code))
-	blank := blankROM()
+	blank, label := blankROM(), labelOf(c.file, palette)
 	for _, section := range [...]struct {
 		name      string
 		rows      int
@@ -41,6 +42,9 @@ func (c *Cart) P8() ([]byte, error) {
 		}
 		for row := range slices.Chunk(c.ROM[start:end], size) {
 			text = append(append(text, section.encodeRow(row)...), '\n')
+		}
+		if section.name == "gfx" && label != "" {
+			text = append(text, "__label__\n"+label...)
 		}
 	}
 	if again, err := decodeP8(text); err != nil || again.rom != c.ROM || !bytes.Equal(FromUTF8(again.code.text), c.Code) {

@@ -39,7 +39,8 @@ func (c *Console) printText(a lua.Args) (waited bool) {
 		c.drawn(a)
 		if pause.Sound != nil {
 			a.Charge(soundCost + len(pause.Sound))
-			c.soundNow().PlayText(c.soundRAM(), pause.Sound)
+			channel, _ := c.soundNow().PlayText(c.soundRAM(), pause.Sound)
+			c.reportEffect(channel)
 		}
 		if pause.Frames > 0 {
 			c.wait(pause.Frames)

@@ -1,6 +1,8 @@
 package console
 
 import (
+	"fmt"
+
 	"github.com/playhead-dev/playhead/plugins/pico8/console/sound"
 	"github.com/playhead-dev/playhead/plugins/pico8/lua"
 )
@@ -19,6 +21,7 @@ func (c *Console) sfx(a lua.Args) lua.Value {
 	if channel == sound.NoResult {
 		return lua.None
 	}
+	c.reportEffect(channel)
 	return lua.Int(channel)
 }
 
@@ -26,7 +29,27 @@ func (c *Console) music(a lua.Args) lua.Value {
 	a.Charge(20)
 	a.Spend(8)
 	c.soundNow().Music(c.soundRAM(), a.Int(0), a.Int(1), a.Int(2))
+	if pattern, plays := c.sound.Pattern(); plays && a.Int(0) != -1 {
+		c.output.Played(musicNames[pattern])
+	}
 	return lua.None
+}
+
+// reportEffect is for the channel that a call has just started an sfx on, if any.
+func (c *Console) reportEffect(channel int) {
+	if channel != sound.NoChannel {
+		c.output.Played(sfxNames[c.sound.Effect(channel)])
+	}
+}
+
+// These are made once, so that a frame allocates nothing.
+var sfxNames, musicNames = numbered("sfx"), numbered("music")
+
+func numbered(kind string) (names [sound.Count]string) {
+	for i := range names {
+		names[i] = fmt.Sprint(kind, " ", i)
+	}
+	return names
 }
 
 // Listen says whether the sound is made from now on.

@@ -19,9 +19,17 @@ type Companion struct {
 	api     functions
 }
 
+// soundsOnly leaves the rest to the engine that the cart runs on.
+type soundsOnly struct {
+	silence
+	to Output
+}
+
+func (o soundsOnly) Played(sound string) { o.to.Played(sound) }
+
 // NewCompanion uses a config's Date, SinglePress and Output.
 func NewCompanion(config Config) *Companion {
-	p := &Companion{console: Console{config: config, output: silence{}}}
+	p := &Companion{console: Console{config: config, output: soundsOnly{to: config.Output}}}
 	library := p.console.library()
 	p.api, p.console.vm = library.Globals, lua.New(library)
 	return p

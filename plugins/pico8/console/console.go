@@ -41,6 +41,8 @@ type Output interface {
 	Unsupported(call string)
 	// Warn is something that a cart's author should know. The same line may come many times.
 	Warn(line string)
+	// Played is a sound that a call has started, as "sfx 3" or "music 0".
+	Played(sound string)
 }
 
 type silence struct{}
@@ -48,6 +50,7 @@ type silence struct{}
 func (silence) Log(string, string) {}
 func (silence) Unsupported(string) {}
 func (silence) Warn(string)        {}
+func (silence) Played(string)      {}
 
 // Console is one machine. It is not safe for concurrent use.
 type Console struct {

@@ -55,6 +55,7 @@ func (r recording) inputs() (inputs []Input) {
 
 type transcript struct{ log, files, unsupported, warnings []string }
 
+func (o *transcript) Played(string)           {}
 func (o *transcript) Warn(line string)        { o.warnings = append(o.warnings, line) }
 func (o *transcript) Unsupported(call string) { o.unsupported = append(o.unsupported, call) }
 func (o *transcript) Log(file, line string) {

@@ -21,7 +21,7 @@ var topics = []struct{ name, functions, note string }{
 		"`print` has all of P8SCII's control codes, custom fonts, outlines and sound. Its delays end the frame only in [a loop without `flip`](pico8.md#loops-without-flip)."},
 	{"Tables", "add del deli count all foreach pairs ipairs next inext pack unpack select", "`pairs` has PICO-8's order over numbers, and a fixed one over other keys."},
 	{"Input", "btn btnp", "For two players. The pause button is down for one frame."},
-	{"Audio", "sfx music", "The sequencer runs, for `stat` to read. Nothing is heard."},
+	{"Audio", "sfx music", "With [every waveform, effect, filter and instrument](pico8.md#sound)."},
 	{"Map", "mget mset map mapdraw tline", ""},
 	{"Memory", "peek peek2 peek4 poke poke2 poke4 memcpy memset reload cstore", "`cstore` writes to the session."},
 	{"Math", "max min mid flr ceil cos sin atan2 sqrt abs sgn rnd srand band bor bxor bnot shl shr lshr rotl rotr", "To the last bit."},

@@ -28,7 +28,7 @@ var registers = []register{
 	{0x5f37, 0x5f37, "Keeps RAM when an editor closes. No run can tell.", 0},
 	{0x5f38, 0x5f3b, "The wrapping and the offset of `tline`", 0},
 	{0x5f3c, 0x5f3f, "The end of the last `line`", 0},
-	{0x5f40, 0x5f43, "Halves a channel's speed (0x0f); the rest are effects that are only heard", 0x0f},
+	{0x5f40, 0x5f43, "For each channel: half speed (0x0f) or an octave lower, reverb, distortion and dampening", 0x0f},
 	{0x5f44, 0x5f4b, "The state of `rnd`", 0},
 	{0x5f4c, 0x5f53, "The buttons", 0},
 	{0x5f54, 0x5f57, "Where the sprite sheet, the screen and the map lie, and the map's width", 0},

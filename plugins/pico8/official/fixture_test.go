@@ -29,6 +29,7 @@ const header = "pico-8 cartridge // http://www.pico-8.com\nversion 41\n__lua__\n
 type transcript struct{ log []string }
 
 func (o *transcript) Log(_, line string)      { o.log = append(o.log, line) }
+func (o *transcript) Played(string)           {}
 func (o *transcript) Warn(string)             {}
 func (o *transcript) Unsupported(call string) { o.Log("", "unsupported "+call) }
 

@@ -18,6 +18,7 @@ type proof struct{ version string }
 func (*proof) ReadFile(string) ([]byte, error) { return []byte(proofCart), nil }
 func (p *proof) Log(_, line string)            { p.version = line }
 func (*proof) Unsupported(string)              {}
+func (*proof) Played(string)                   {}
 func (*proof) Warn(string)                     {}
 
 // Prove runs one frame on a binary, and returns the version that stat(5) gave.

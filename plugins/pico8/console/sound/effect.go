@@ -45,6 +45,9 @@ func (q *Sequencer) Sfx(ram *[0x10000]byte, n, channel, offset, length int) int 
 	return q.play(ram, n, channel, min(max(offset, 0), noteCount-1), max(length, 0))
 }
 
+// Effect returns the sfx that was last started on a channel.
+func (q *Sequencer) Effect(channel int) int { return q.channels[channel].effect.sfx }
+
 // hasLostEveryChannel never holds for music that uses fewer than four: that runs on in silence.
 func (q *Sequencer) hasLostEveryChannel() bool {
 	return !slices.ContainsFunc(q.channels[:], func(c channel) bool { return !c.cut })

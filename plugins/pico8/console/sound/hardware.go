@@ -18,8 +18,13 @@ type hardware struct {
 	rounding func(float64) float64
 }
 
+// switches returns a channel's two bits of a register.
+func switches(ram *[0x10000]byte, addr, channel int) byte {
+	return ram[addr]>>channel&1 | ram[addr]>>(channel+channelCount)&1<<1
+}
+
 func hardwareOf(ram *[0x10000]byte, channel int) hardware {
-	bits := func(addr int) int { return int(ram[addr]>>channel&1 | ram[addr]>>(channel+channelCount)&1<<1) }
+	bits := func(addr int) byte { return switches(ram, addr, channel) }
 	return hardware{
 		isOctaveLower: bits(clockAddr)&2 != 0,
 		reverb:        [...]int{0, 2, 1, 2}[bits(reverbAddr)],

@@ -1,11 +1,14 @@
 package sound
 
+// Count is how many sfx there are, and how many patterns.
+const Count = 64
+
 const (
 	musicAddr = 0x3100
 	sfxAddr   = 0x3200
 
 	channelCount = 4
-	lastIndex    = 63 // of both sfx and patterns
+	lastIndex    = Count - 1
 	noteCount    = 32
 )
 
@@ -37,12 +40,12 @@ func (s *sfx) length() int {
 	return noteCount
 }
 
-// isOver reports whether a sound effect has nothing to play from a note on.
-func (s *sfx) isOver(note int) bool {
+// isOver reports whether a sound effect has nothing to play from a note on. An echo plays on through silent notes.
+func (s *sfx) isOver(note int, isEchoed bool) bool {
 	if s.loops() {
 		return false
 	}
-	if s.hasLength() {
+	if s.hasLength() || isEchoed || s.filters().reverb > 0 {
 		return note >= min(s.length(), noteCount)
 	}
 	const volumeBits = 0x0e

@@ -33,6 +33,9 @@ func framesIn(ms int) float32 { return float32(ms) * secondTime / frameTime / 10
 
 func (s *song) faded(volume int) int { return int(float32(volume) * (1 - s.quiet)) }
 
+// Pattern returns the one that the music is at, if it plays.
+func (q *Sequencer) Pattern() (n int, plays bool) { return q.song.pattern, q.song.playing }
+
 // MusicPlaying is stat(57).
 func (q *Sequencer) MusicPlaying() bool { return q.song.playing }
 

@@ -102,7 +102,7 @@ func (q *Sequencer) tick(ram *[0x10000]byte) {
 		if v := &q.channels[i].effect; v.playing {
 			s := sfxAt(ram, v.sfx)
 			v.step(s)
-			v.playing = v.playing && !s.isOver(v.note)
+			v.playing = v.playing && !s.isOver(v.note, switches(ram, reverbAddr, i) != 0)
 		}
 	}
 	if q.song.playing {

@@ -81,7 +81,7 @@ func TestPlayTextMatchesRecording(t *testing.T) {
 			t.Fatal(err)
 		}
 		var c console
-		consumed := c.PlayText(&c.ram, []byte(text))
+		_, consumed := c.PlayText(&c.ram, []byte(text))
 		n, _ := c.Stat(16)
 		s := sfxAt(&c.ram, n)
 		notes := strings.TrimRight(hex.EncodeToString(s[:filtersAt]), "0")
@@ -105,6 +105,24 @@ func TestOtherStatsAreNotAnswered(t *testing.T) {
 	for _, n := range []int{-1, 15, 27, 45, 57} {
 		if _, ok := new(Sequencer).Stat(n); ok {
 			t.Errorf("stat(%d) is answered", n)
+		}
+	}
+}
+
+func TestAnEchoKeepsAnEffectPlayingThroughSilentNotes(t *testing.T) {
+	for _, each := range []struct {
+		filters, register byte
+		frames            int
+	}{{0, 0, 4}, {48, 0, 64}, {0, 1, 64}} {
+		var c console
+		c.do(t, "sound 0 4 0 0 2")
+		sfxAt(&c.ram, 0)[filtersAt], c.ram[reverbAddr] = each.filters, each.register
+		frames := 0
+		for c.Sfx(&c.ram, 0, 0, 0, 0); c.current(sfxStats) == 0; frames++ {
+			c.Advance(&c.ram, 1, nil)
+		}
+		if frames != each.frames {
+			t.Errorf("%+v: it played for %d", each, frames)
 		}
 	}
 }

@@ -48,12 +48,14 @@ func (s *Synthesiser) tick(q *Sequencer, ram *[0x10000]byte) {
 	for i := range s.speakers {
 		c, speaker := &q.channels[i], &s.speakers[i]
 		var t tone
+		h := hardwareOf(ram, i)
 		if v := c.audible(); v.playing {
 			if t = v.tone(ram, &speaker.instrument); v == &c.music {
 				t.volume = q.song.faded(t.volume)
 			}
+			t.reverb = max(t.reverb, h.reverb)
 		}
-		s.play(speaker, t, hardwareOf(ram, i), &out[i])
+		s.play(speaker, t, h, &out[i])
 	}
 	s.ticks++
 	for i := range tickSamples {
@@ -64,7 +66,7 @@ func (s *Synthesiser) tick(q *Sequencer, ram *[0x10000]byte) {
 }
 
 func (s *Synthesiser) play(k *speaker, t tone, h hardware, out *tickOfSound) {
-	if t.reverb = max(t.reverb, h.reverb); h.isOctaveLower {
+	if h.isOctaveLower {
 		t.stride /= 2
 	}
 	var before [blendSamples]float32
@@ -100,3 +102,6 @@ func squeeze(sample float32) float32 {
 	within := min(max(sample, -knee), knee)
 	return within + (sample-within)/5
 }
+
+// Seed chooses other noise.
+func (s *Synthesiser) Seed(seed uint64) { s.chance.Seed(seed, 0) }

@@ -14,9 +14,9 @@ const (
 	highestPitch = 63
 )
 
-// PlayText plays print's \a code. text is what follows the \a; the result is how
+// PlayText plays print's \a code. text is what follows the \a; consumed is how
 // many of its bytes belong to the code, the space that ends it included.
-func (q *Sequencer) PlayText(ram *[0x10000]byte, text []byte) (consumed int) {
+func (q *Sequencer) PlayText(ram *[0x10000]byte, text []byte) (channel, consumed int) {
 	in := score{text: text}
 	n, given := in.index()
 	if !given {
@@ -25,11 +25,11 @@ func (q *Sequencer) PlayText(ram *[0x10000]byte, text []byte) (consumed int) {
 	if !given || !in.ended() {
 		in.write(sfxAt(ram, n))
 	}
-	q.play(ram, n, anyChannel, 0, 0)
+	channel = q.play(ram, n, anyChannel, 0, 0)
 	if in.at < len(text) && text[in.at] != '\n' {
 		in.at++
 	}
-	return in.at
+	return channel, in.at
 }
 
 func (q *Sequencer) unusedTextSfx() int {

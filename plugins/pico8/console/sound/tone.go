@@ -155,20 +155,22 @@ func (v *voice) tone(ram *[0x10000]byte, instrument *voice) tone {
 	}
 	inner := instrument.playAsInstrument(custom, v.tick)
 	t.waveform, t.pitch, t.volume = inner.waveform(), t.pitch+inner.pitch-middlePitch*semitone, t.volume*inner.volume/fullVolume
-	if t.stride = inner.bent(strideOf(t.pitch)); now.effect() != drop {
-		t.stride = now.bent(t.stride)
+	if now.effect() == drop {
+		now.bend = now.unbent
 	}
+	const fineness = 256 // of an instrument's own bend
+	t.stride = now.bent(strideOf(t.pitch)*inner.bent(fineness)) / fineness
 	return t
 }
 
 func (v *voice) playAsInstrument(s *sfx, beat int) shading {
+	if v.isPast(s) {
+		return shading{pitch: middlePitch * semitone, bend: 1, unbent: 1}
+	}
 	if (v.tick+1)%s.speed() == 0 { // a slide here arrives a tick early
 		v.previous = v.note
 	}
 	now := v.shading(s, beat)
-	if v.isPast(s) {
-		now.volume = 0
-	}
 	v.step(s)
 	return now
 }

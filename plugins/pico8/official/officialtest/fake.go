@@ -48,6 +48,7 @@ func (s streams) Log(file, line string) {
 }
 
 func (streams) Unsupported(string) {}
+func (streams) Played(string)      {}
 func (streams) Warn(string)        {}
 
 func (s streams) play(path string) (status int) {

@@ -64,6 +64,7 @@ type Filming struct {
 	run    *run.Run
 	from   int
 	see    func(context.Context, *run.Cursor) error
+	look   run.Look
 	cursor *run.Cursor
 	// Seen is the last frame that has been seen.
 	Seen int
@@ -87,7 +88,7 @@ func (f *Filming) Run(ctx context.Context, progress inquiry.Progress) (err error
 	}
 	c := f.cursor
 	defer func() { r.NoteDrift(c.Drift) }()
-	return c.EachFrame(ctx, r.Branch, r.Now.At, f.Seen, run.Look{}, func() error {
+	return c.EachFrame(ctx, r.Branch, r.Now.At, f.Seen, f.look, func() error {
 		f.Seen = c.Now.Frame
 		progress(f.Seen-f.from, r.Now.Frame-f.from)
 		return f.see(ctx, c)

@@ -23,6 +23,8 @@ type Look struct {
 	Stride int
 	// DigestsAll takes a digest of every frame.
 	DigestsAll bool
+	// IsHeard gives each leg its sound.
+	IsHeard bool
 	// IsFirst means that no runner has been this way, as when a replay file is opened.
 	IsFirst bool
 	// Each, unless it is nil, is told of each batch and each edit once it has run. An error ends the replay.
@@ -56,7 +58,7 @@ func (c *Cursor) Replay(ctx context.Context, to *timeline.Branch, at int, look L
 			c.noteEarlyStop()
 			return nil
 		}
-		if batch.Probe = look.Probe; isPaused || c.Now.At+max(batch.Frames(), 1) < at {
+		if batch.Probe, batch.IsHeard = look.Probe, look.IsHeard; isPaused || c.Now.At+max(batch.Frames(), 1) < at {
 			batch.Probe.PauseAt = nil
 		}
 		err := c.playLeg(ctx, &leg, batch)
