@@ -127,6 +127,15 @@ func TestExpressionsSeeTopLevelLocals(t *testing.T) {
 	p.call("read", args{"globals": "speed"}, `"speed":10`)
 }
 
+func TestLookingInEveryFrameLeavesTheGameAlone(t *testing.T) {
+	p, _ := play(t, `calls, frame = 0, 0
+function count() calls = calls + 1 return frame end
+function love.update() frame = frame + 1 end`)
+	p.call("step", args{"frames": 50, "until": "count() == 5"}, `"frame":5`)
+	p.call("step", args{"frames": 5, "pilot": `count() > 0 and {"right"}`, "watch": []string{"calls"}}, `"calls":0`)
+	p.call("trace", args{"watch": []string{"count() + calls"}, "from": 10}, `"count() + calls":11`)
+}
+
 func TestQuestionsAboutThePast(t *testing.T) {
 	p, folder := play(t, walker, "enemy.lua", enemy)
 	p.call("play", args{"steps": []args{{"keys": "right", "frames": 4}, {"frames": 2}}})

@@ -29,10 +29,12 @@ local function upvalueCount(func)
   return upvalueCounts[func]
 end
 
+local function isSame(a, b) return rawequal(a, b) or not rawequal(a, a) and not rawequal(b, b) end -- NaN too
+
 local function isAlike(t, copy)
   local count = 0
   for key, value in next, t do
-    if not rawequal(copy[key], value) then return false end
+    if not isSame(copy[key], value) then return false end
     count = count + 1
   end
   for _ in next, copy do
@@ -100,6 +102,20 @@ local function capture(roots)
   return state
 end
 
+--- Whether the game is no longer as it was captured.
+local function hasChanged(state)
+  for i, t in ipairs(state.tables) do
+    if not isAlike(t, state.copies[i]) or not rawequal(metatableOf(t), state.metatables[i] or nil) then return true end
+  end
+  for _, upvalue in ipairs(state.upvalues) do
+    if not isSame(select(2, debug.getupvalue(upvalue[1], upvalue[2])), upvalue[3]) then return true end
+  end
+  for generator, text in pairs(state.generators) do
+    if generator:getState() ~= text then return true end
+  end
+  return false
+end
+
 local function restore(state)
   for i, t in ipairs(state.tables) do
     local copy, metatable = state.copies[i], state.metatables[i] or nil
@@ -126,14 +142,29 @@ local function mayChangeGame(expression)
   end
 end
 
+--- By expression: "always" if it calls nothing, true once it has had a value and changed nothing, false once it has changed something.
+local isClean = {}
+
 --- Evaluates expressions, and takes back what the functions that they call have done.
-function bookmarks.evaluate(texts, depth)
+---@param isHurried boolean? spares those that have been clean so far, as a copy of the game costs more than a frame
+function bookmarks.evaluate(texts, depth, isHurried)
   local state
   for _, text in ipairs(texts) do
-    state = state or mayChangeGame(text) and capture { _G, code.locals, expressions.place }
+    if isClean[text] == nil and not mayChangeGame(text) then isClean[text] = "always" end
+    local isSpared = isClean[text] == "always" or isHurried and isClean[text]
+    state = state or not isSpared and capture { _G, code.locals, expressions.place }
   end
-  local all = expressions.evaluateAll(texts, depth)
-  if state then restore(state) end
+  if not state then return expressions.evaluateAll(texts, depth) end
+  local all = {}
+  for i, text in ipairs(texts) do
+    all[i] = expressions.evaluate(text, depth)
+    if isClean[text] ~= "always" and hasChanged(state) then
+      isClean[text] = false
+      restore(state)
+    elseif isClean[text] == nil and not all[i].error then
+      isClean[text] = true
+    end
+  end
   return all
 end
 

@@ -43,7 +43,7 @@ end
 
 --- The input that the pilot gives for the next frame, or nil if it is at fault.
 local function steer()
-  local value = expressions.evaluate(job.message.pilot, 3)
+  local value = bookmarks.evaluate({ job.message.pilot }, 3, true)[1]
   local text = value.value and value.value[1]
   if not text or text ~= job.steered then
     value.tell, value.frame = "pilot", job.answer.frames + 1
@@ -69,8 +69,7 @@ local function beginFrame()
 end
 
 local function sample()
-  local isHurried = job.message.each_frame or job.message.lenient
-  local all = (isHurried and expressions.evaluateAll or bookmarks.evaluate)(job.message.watch, 1)
+  local all = bookmarks.evaluate(job.message.watch, 1, job.message.each_frame or job.message.lenient)
   local text = json.encode(all)
   if text ~= job.sampled then table.insert(job.answer.samples, { frame = job.answer.frames, values = json.raw(text) }) end
   job.sampled = text
@@ -84,7 +83,7 @@ local function observe()
     table.insert(answer.digests, { frame = answer.frames, sum = digest() })
   end
   if message.each_frame then sample() end
-  answer["until"] = message["until"] and expressions.evaluateAll(message["until"], 0)
+  answer["until"] = message["until"] and bookmarks.evaluate(message["until"], 0, true)
   for _, value in ipairs(answer["until"] or {}) do
     isOver = isOver or value.holds or value.error and not message.lenient
   end
