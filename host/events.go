@@ -140,6 +140,7 @@ func (h *Host) applyEvent(p *process, event *pluginpb.Event) *store.Session {
 	case *pluginpb.Event_Closed:
 		if kind.Closed.Reason == "" {
 			delete(h.sessions, s.id)
+			h.notify()
 		} else {
 			h.endSession(s, "was closed: "+kind.Closed.Reason)
 		}

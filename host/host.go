@@ -44,6 +44,8 @@ type Config struct {
 	StateDir string
 	// Shell is nil unless this is the shell's background host, which needs a StateDir.
 	Shell *Shell
+	// Memory is the bytes that all the plugins' engines may keep between calls. Default: [DefaultMemory].
+	Memory int
 	// ViewerURL is what playhead_status gives as the viewer's link.
 	ViewerURL string
 	// ViewerChunk is the most frames that a watched session steps between two
@@ -127,6 +129,7 @@ func Start(config Config) (*Host, error) {
 	config.Log = &lockedWriter{writer: cmp.Or[io.Writer](config.Log, os.Stderr)}
 	config.Clock = cmp.Or(config.Clock, clockwork.NewRealClock())
 	config.ViewerChunk = cmp.Or(config.ViewerChunk, pluginpb.DefaultChunk)
+	config.Memory = cmp.Or(config.Memory, DefaultMemory)
 	config.limits = cmp.Or(config.limits, defaultLimits)
 
 	h := &Host{
@@ -161,6 +164,7 @@ func Start(config Config) (*Host, error) {
 		h.Close()
 		return nil, err
 	}
+	h.running.Go(h.shareMemory)
 	sweeps := config.Clock.NewTicker(sweepInterval)
 	h.running.Go(func() { h.sweepIdle(sweeps) })
 	return h, nil

@@ -75,6 +75,7 @@ func (h *Host) checkRoom(open *pluginpb.Open) error {
 func (h *Host) addSession(b *backend, number int, open *pluginpb.Open) *session {
 	s := &session{id: store.ID(number), number: number, backend: b, open: open, owner: h.clients[open.Client], used: h.config.Clock.Now()}
 	h.sessions[s.id], h.lastSession = s, max(h.lastSession, number)
+	h.notify()
 	return s
 }
 

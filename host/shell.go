@@ -109,7 +109,7 @@ func (h *Host) ServeShell(ctx context.Context) {
 		case <-ctx.Done():
 			return
 		}
-		if h.isWatched() {
+		if h.IsWatched() {
 			d.count(0)
 		}
 		d.mu.Lock()
@@ -121,7 +121,8 @@ func (h *Host) ServeShell(ctx context.Context) {
 	}
 }
 
-func (h *Host) isWatched() bool {
+// IsWatched reports whether anyone is watching a session.
+func (h *Host) IsWatched() bool {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	for _, s := range h.sessions {

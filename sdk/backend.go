@@ -28,6 +28,9 @@ type Backend struct {
 	Actions []*tool.Tool
 	// Sessions is the backend's [Sessions], or nil if it has none.
 	Sessions Registry
+	// OnMemory, unless it is nil, is told how many bytes the engines of a backend with
+	// verbs may keep between calls, whenever that changes. It must not wait.
+	OnMemory func(bytes int)
 }
 
 // The names of the [Backend.Actions] that the viewer and the command line know.

@@ -42,7 +42,7 @@ func newEventLink() *eventLink {
 }
 
 // serve reads the host's side of the stream until it ends.
-func (l *eventLink) serve(stream pluginpb.Backend_EventsServer, watch func(*pluginpb.Watch)) error {
+func (l *eventLink) serve(stream pluginpb.Backend_EventsServer, watch func(*pluginpb.Watch), onMemory func(int)) error {
 	l.stream = stream
 	close(l.connected)
 	defer close(l.ended)
@@ -58,6 +58,10 @@ func (l *eventLink) serve(stream pluginpb.Backend_EventsServer, watch func(*plug
 		switch kind := control.Kind.(type) {
 		case *pluginpb.Control_Grant:
 			l.grants <- kind.Grant
+		case *pluginpb.Control_Memory:
+			if onMemory != nil {
+				onMemory(int(kind.Memory.Bytes))
+			}
 		case *pluginpb.Control_Watch:
 			before, done := previous, make(chan struct{})
 			previous = done

@@ -59,7 +59,7 @@ func (s *service) Describe(context.Context, *pluginpb.DescribeRequest) (*pluginp
 }
 
 func (s *service) Events(stream pluginpb.Backend_EventsServer) error {
-	return s.link.serve(stream, s.sessions.watch)
+	return s.link.serve(stream, s.sessions.watch, s.backend.OnMemory)
 }
 
 func (s *service) Call(stream pluginpb.Backend_CallServer) error {

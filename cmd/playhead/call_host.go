@@ -38,7 +38,7 @@ type shellClient struct {
 func newShellClient(flags *hostFlags) (c *shellClient, err error) {
 	c = &shellClient{flags: []string{
 		"--backends=" + strings.Join(flags.Backends, ","), "--viewer=" + strconv.FormatBool(flags.Viewer),
-		"--viewer-port=" + strconv.Itoa(flags.ViewerPort), "--viewer-chunk=" + strconv.Itoa(flags.ViewerChunk),
+		"--viewer-port=" + strconv.Itoa(flags.ViewerPort), "--viewer-chunk=" + strconv.Itoa(flags.ViewerChunk), fmt.Sprint("--memory=", flags.Memory),
 	}}
 	if flags.PluginDir != "" {
 		whole, _ := filepath.Abs(flags.PluginDir) // the root needs the working folder too

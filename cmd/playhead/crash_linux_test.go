@@ -14,7 +14,14 @@ import (
 )
 
 // children returns the processes that a process started.
-func children(t testing.TB, pid int) (pids []int) {
+func children(t testing.TB, pid int) []int {
+	if _, err := os.Stat("/proc/thread-self/children"); err != nil {
+		t.Skip("this kernel does not list a process's children")
+	}
+	return childrenOf(pid)
+}
+
+func childrenOf(pid int) (pids []int) {
 	lists, _ := filepath.Glob(fmt.Sprintf("/proc/%d/task/*/children", pid))
 	for _, list := range lists {
 		text, _ := os.ReadFile(list)
@@ -22,9 +29,6 @@ func children(t testing.TB, pid int) (pids []int) {
 			child, _ := strconv.Atoi(field)
 			pids = append(pids, child)
 		}
-	}
-	if len(lists) == 0 {
-		t.Skip("this kernel does not list a process's children")
 	}
 	return pids
 }

@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -12,11 +13,14 @@ import (
 )
 
 type demoCmd struct {
-	Once bool `help:"Exit when the tour is done, instead of keeping its games open."`
+	Once bool `help:"Exit when the tour is done, instead of keeping its games open for the viewer."`
 }
 
 // tours are what the demo shows of each built-in backend.
-var tours = map[string]func(*guide){"pico8": tourPico8, "okinawa": tourOkinawa}
+var tours = map[string]func(*guide){"pico8": tourPico8, "web": tourWeb, "love": tourLove, "godot": tourGodot, "okinawa": tourOkinawa}
+
+// lingerTime is how long the games outlast the tour, and the last look at them.
+const lingerTime = 20 * time.Second
 
 func (c *demoCmd) Run(ctx context.Context, flags *hostFlags) error {
 	h, stop, err := flags.startViewed(ctx)
@@ -35,16 +39,36 @@ func (c *demoCmd) Run(ctx context.Context, flags *hostFlags) error {
 	if status.ViewerURL != "" {
 		fmt.Fprintln(g.out, "Watch and take over at", status.ViewerURL)
 	}
+	var failures error // one engine's does not keep the others from being shown
 	for _, backend := range status.Backends {
+		if ctx.Err() != nil {
+			return nil
+		}
+		if check := lacks[backend.Name]; check != nil {
+			if err := check(ctx); err != nil {
+				g.say("The %s demo is left out: %v.", backend.Name, err)
+				continue
+			}
+		}
 		if tour := tours[backend.Name]; tour != nil {
 			tour(g)
 		}
+		failures, g.err = errors.Join(failures, g.err), nil
 	}
-	if g.err != nil || c.Once || status.ViewerURL == "" {
-		return g.err
+	if failures != nil || c.Once || status.ViewerURL == "" {
+		return failures
 	}
-	g.say("The games stay open at %s until you press Ctrl-C.", status.ViewerURL)
-	<-ctx.Done()
+	g.say("The games stay open at %s for %v, or for as long as you watch. Ctrl-C ends them.", status.ViewerURL, lingerTime)
+	for watched := time.Now(); time.Since(watched) < lingerTime; {
+		select {
+		case <-ctx.Done():
+			return nil
+		case <-time.After(time.Second):
+		}
+		if h.IsWatched() {
+			watched = time.Now()
+		}
+	}
 	return nil
 }
 
@@ -84,7 +108,7 @@ func (g *guide) call(name string, args arguments) (result map[string]any) {
 	for _, block := range answer.Content {
 		switch block := block.(type) {
 		case *mcp.TextContent:
-			fmt.Fprintf(g.out, "  %s", block.Text)
+			fmt.Fprint(g.out, "  ", shortened(block.Text))
 			if answer.IsError {
 				g.err = fmt.Errorf("%s failed: %s", name, block.Text)
 			} else {
@@ -96,4 +120,13 @@ func (g *guide) call(name string, args arguments) (result map[string]any) {
 	}
 	fmt.Fprintf(g.out, " (%.1f ms)\n", took.Seconds()*1000)
 	return result
+}
+
+// shortened keeps a result to a few lines.
+func shortened(text string) string {
+	const most = 640
+	if letters := []rune(text); len(letters) > most {
+		return string(letters[:most]) + " ..."
+	}
+	return text
 }

@@ -244,9 +244,12 @@ func TestRunCommand(t *testing.T) {
 	}
 }
 
-func TestDemoWinsTheBundledCart(t *testing.T) {
+func TestDemoWinsTheBundledCartWithNoEngineInstalled(t *testing.T) {
+	for _, name := range []string{"PLAYHEAD_CHROME", "LOVE_BIN", "GODOT_BIN"} {
+		t.Setenv(name, "nowhere")
+	}
 	output, err := playhead(t, "demo", "--once").CombinedOutput()
-	if err != nil || !bytes.Contains(output, []byte("won with 14 coins and 0 deaths")) {
+	if err != nil || !bytes.Contains(output, []byte("won with 14 coins and 0 deaths")) || bytes.Count(output, []byte("demo is left out")) != 3 {
 		t.Errorf("%v: %s", err, output)
 	}
 }

@@ -20,6 +20,7 @@ type hostFlags struct {
 	Backends  []string `env:"PLAYHEAD_BACKENDS" placeholder:"NAME" help:"The backends to load. Default: all that are found."`
 	PluginDir string   `env:"PLAYHEAD_PLUGIN_DIR" placeholder:"DIR" help:"Where to look for plugins, besides PATH. Default: playhead/plugins in your config folder."`
 	Tools     []string `env:"PLAYHEAD_TOOLS" placeholder:"NAME" help:"Whose tools to list: game, or a backend's own. Default: by what the root holds."`
+	Memory    uint32   `env:"PLAYHEAD_MEMORY" placeholder:"MB" help:"What engines and browsers may keep between calls, in all. Default: 3072."`
 	viewerFlags
 
 	// stateDir is empty for a command whose sessions are not to be stored, and shell is set for the shell's host.
@@ -43,6 +44,7 @@ func (f *hostFlags) startHostWith(config host.Config) (*host.Host, error) {
 		return nil, err
 	}
 	config.Version, config.Root, config.Plugins, config.StateDir, config.Shell = version(), f.Root, plugins, f.stateDir, f.shell
+	config.Memory = int(f.Memory) << 20
 	config.Tools, config.Prefer = f.Tools, func(root string, stepped []host.Claimant) string {
 		if len(f.Backends) > 0 && len(stepped) == 1 && stepped[0].Name == pico8Name {
 			return pico8Name

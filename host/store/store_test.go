@@ -188,3 +188,31 @@ func FuzzDecode(f *testing.F) {
 		}
 	})
 }
+
+// Whatever a session's files hold, it is refused, or else it keeps what is recorded next.
+func FuzzResume(f *testing.F) {
+	const sample = "../../testdata/store/format1/sessions/s1/"
+	about, _ := os.ReadFile(sample + "about.json")
+	status, _ := os.ReadFile(sample + "status")
+	record, _, _ := create(f, At(f.TempDir())).encode(entries("a", "bc"))
+	f.Add(about, status, []byte(`{"pid":7}`), slices.Concat(record, record))
+	f.Fuzz(func(t *testing.T, about, status, holder, log []byte) {
+		s := At(t.TempDir())
+		session := create(t, s)
+		session.Close()
+		for name, content := range map[string][]byte{"about.json": about, "status": status, "holder.json": holder, "log": log} {
+			_ = os.WriteFile(session.path(name), content, fileMode)
+		}
+		s.List("/game")
+		s.HolderOf(session.ID)
+		opened, first, err := s.Resume(session.ID, Holder{})
+		if err != nil {
+			return
+		}
+		opened.Record(entries("next"), false)
+		opened.Close()
+		if got, _ := resumed(t, s, session.ID); got != string(bytes.Join(append(first.Entries, []byte("next")), []byte(" "))) {
+			t.Errorf("%q became %q", first.Entries, got)
+		}
+	})
+}

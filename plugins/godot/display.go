@@ -25,12 +25,41 @@ type display struct {
 
 func (d display) isOurs() bool { return len(d.env) > 0 }
 
-// virtual is the one Xvfb of this process, which ends with it.
+const (
+	// displayFootprint is about what Xvfb takes.
+	displayFootprint = 100 << 20
+	// displayIdleTime is how long it outlasts its last game.
+	displayIdleTime = 2 * time.Minute
+)
+
+// virtual is the one Xvfb of this process.
 var virtual struct {
 	sync.Mutex
 	display
 	folder  *child.Folder
 	process *child.Process
+	users   int
+	closing *time.Timer
+}
+
+// close is called once for each display that was opened.
+func (d display) close() {
+	if !d.isOurs() {
+		return
+	}
+	virtual.Lock()
+	defer virtual.Unlock()
+	if virtual.users--; virtual.closing != nil {
+		virtual.closing.Stop()
+	}
+	virtual.closing = time.AfterFunc(displayIdleTime, func() {
+		virtual.Lock()
+		defer virtual.Unlock()
+		if virtual.users == 0 && virtual.process != nil {
+			virtual.folder.Remove()
+			virtual.process = nil
+		}
+	})
 }
 
 // CheckDisplay returns why no picture can be taken on this machine, or nil.
@@ -59,6 +88,7 @@ func openDisplay() (display, error) {
 			virtual.folder.Remove()
 			virtual.process = nil
 		default:
+			virtual.users++
 			return virtual.display, nil
 		}
 	}
@@ -71,6 +101,7 @@ func openDisplay() (display, error) {
 		return display{}, fmt.Errorf("starting Xvfb: %w", err)
 	}
 	virtual.folder = folder
+	virtual.users++
 	return virtual.display, nil
 }
 

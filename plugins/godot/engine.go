@@ -49,6 +49,6 @@ func Engine() game.Engine {
 		Features: game.Expressions | game.Edits | game.Writes | game.Profiles | game.Breakpoints | game.Coverage | game.Views |
 			game.Devices&^game.SecondPlayer,
 		Samples: map[string]game.Sample{"demo": {FileName: settingsFile, FS: demo}},
-		Start:   start, RunsAsUser: true, Project: projectFolder,
+		Start:   start, RunsAsUser: true, Project: projectFolder, Footprint: displayFootprint,
 	}
 }

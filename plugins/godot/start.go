@@ -9,6 +9,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/playhead-dev/playhead/plugins/godot/gdscript"
@@ -34,6 +35,8 @@ type launch struct {
 	imports imported
 	display display
 	scene   string
+	// closeDisplay may be called twice.
+	closeDisplay func()
 }
 
 func start(ctx context.Context, boot game.Boot) (game.Runner, game.Ran, error) {
@@ -43,6 +46,7 @@ func start(ctx context.Context, boot game.Boot) (game.Runner, game.Ran, error) {
 	}
 	r, ran, err := bridge.Start(ctx, boot, l.program)
 	if err != nil {
+		l.closeDisplay()
 		return nil, ran, err
 	}
 	// The first picture compiles shaders. Only here may that outlast a call.
@@ -74,7 +78,10 @@ func prepare(ctx context.Context, boot game.Boot) (l *launch, err error) {
 			return nil, err
 		}
 	}
-	l.imports, err = importOf(ctx, l.project, l.godot)
+	l.closeDisplay = sync.OnceFunc(l.display.close)
+	if l.imports, err = importOf(ctx, l.project, l.godot); err != nil {
+		l.closeDisplay()
+	}
 	return l, err
 }
 
@@ -108,7 +115,7 @@ func (l *launch) program(home *child.Folder) (*bridge.Program, error) {
 	}
 	return &bridge.Program{
 		Name: "Godot", Command: l.command(home.Path, folder), Path: folder, Folder: folder, Saves: home.Path,
-		Source: l.Files.Under(l.project.root), IgnoresOutput: true, BootTime: bootTime, FrameTime: frameTime, Hear: l.hear,
+		Source: l.Files.Under(l.project.root), IgnoresOutput: true, BootTime: bootTime, FrameTime: frameTime, Hear: l.hear, Closed: l.closeDisplay,
 		Extra: map[string]any{
 			"folder": "res://" + bridgeFolder, "home": filepath.Base(home.Path), "embedded": l.project.embedded, "lacks": l.lacks(),
 			"draw": l.options.Draw, "keeps_viewports": l.project.keepsViewports, "owns_display": l.display.isOurs(),

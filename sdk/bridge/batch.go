@@ -88,6 +88,9 @@ func (r *Runner) runLeg(ctx context.Context, batch *game.Batch, ran *game.Ran) (
 		ran.Frames += *given
 		r.frameTime = time.Since(began) / time.Duration(max(*given, 1))
 	}
+	if err := answer.checkFrames(ran.Frames-from, len(message.Watch)); err != nil {
+		return false, fmt.Errorf("%s's answer to run %w", r.program.Name, err)
+	}
 	if r.flight != nil {
 		r.flight, ran.Inputs = nil, append(ran.Inputs, r.flight.inputsOf(ran.Frames-from)...)
 	}

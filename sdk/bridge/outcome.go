@@ -46,6 +46,21 @@ func (r *Runner) gatherFrom(from int, ran *game.Ran, answer *outcome, probe game
 	return nil
 }
 
+// checkFrames keeps a sample or a digest from standing for a frame that did not run.
+func (o *outcome) checkFrames(frames, watched int) error {
+	for _, s := range o.Samples {
+		if s.Frame < 0 || s.Frame > frames || len(s.Values) != watched {
+			return fmt.Errorf(`has a sample of %d values at frame %d; give %d, at one of the %d frames that ran`, len(s.Values), s.Frame, watched, frames)
+		}
+	}
+	for _, d := range o.Digests {
+		if d.Frame < 1 || d.Frame > frames {
+			return fmt.Errorf(`has a digest at frame %d; count from 1 in each run, up to the %d that ran`, d.Frame, frames)
+		}
+	}
+	return nil
+}
+
 // listOf makes sure that a list encodes as one.
 func listOf(lines []string) []string { return append([]string{}, lines...) }
 
@@ -69,11 +84,16 @@ func (r *Runner) noteStatus(answer *outcome) error {
 func (r *Runner) addCosts(ran *game.Ran, answer *outcome) {
 	ran.FrameCosts = append(ran.FrameCosts, answer.FrameCosts...)
 	costs := &ran.Costs
+	places := map[game.FunctionCost]int{} // by name and line alone
+	for i, f := range costs.Functions {
+		places[game.FunctionCost{Name: f.Name, Line: f.Line}] = i
+	}
 	for _, f := range answer.Functions {
-		line := r.source.fill(f.Line)
-		i := slices.IndexFunc(costs.Functions, func(known game.FunctionCost) bool { return known.Line == line && known.Name == f.Name })
-		if i < 0 {
-			i, costs.Functions = len(costs.Functions), append(costs.Functions, game.FunctionCost{Name: f.Name, Line: line})
+		named := game.FunctionCost{Name: f.Name, Line: r.source.fill(f.Line)}
+		i, isKnown := places[named]
+		if !isKnown {
+			i, costs.Functions = len(costs.Functions), append(costs.Functions, named)
+			places[named] = i
 		}
 		sum := &costs.Functions[i]
 		sum.Calls, sum.Self, sum.Total = sum.Calls+f.Calls, sum.Self+f.Self, sum.Total+f.Total

@@ -83,6 +83,14 @@ func (r *Runner) boot(ctx context.Context, boot game.Boot) (ran game.Ran, err er
 	if r.link, err = connect(ctx, r.folder, p, r.patience); err != nil {
 		return ran, err
 	}
+	ran, err = r.load(ctx, boot)
+	r.abilities.Footprint = max(r.abilities.Footprint, r.link.process.Memory())
+	return ran, err
+}
+
+// load has a script that has connected run frame 0.
+func (r *Runner) load(ctx context.Context, boot game.Boot) (ran game.Ran, err error) {
+	p := r.program
 	asked := bootMessage{
 		Protocol: protocol, Path: p.Path, Folder: p.Folder, Saves: p.Saves, Seed: boot.Seed, Date: dateOf(boot.Seed),
 		Options: boot.Options, Extra: p.Extra, IsFirst: boot.IsFirst, IsInspected: boot.IsInspected, Probe: probeOf(boot.Probe),

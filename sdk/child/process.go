@@ -79,3 +79,6 @@ func (p *Process) Stop(patience time.Duration) *os.ProcessState {
 
 // CPUTime is a count that grows while the process works, if the system has one.
 func (p *Process) CPUTime() (ticks uint64, ok bool) { return cpuTime(p.ID()) }
+
+// Memory is the bytes that the process has in RAM, or 0 if the system does not say.
+func (p *Process) Memory() int { return residentBytes(p.ID()) }

@@ -23,3 +23,10 @@ func cpuTime(pid int) (uint64, bool) {
 	_, err = fmt.Sscan(string(fields[11])+" "+string(fields[12]), &user, &system)
 	return user + system, err == nil
 }
+
+func residentBytes(pid int) int {
+	var all, resident int
+	pages, _ := os.ReadFile(fmt.Sprintf("/proc/%d/statm", pid))
+	_, _ = fmt.Sscan(string(pages), &all, &resident) // one that has ended has none
+	return resident * os.Getpagesize()
+}

@@ -9,3 +9,5 @@ func attributes(*syscall.SysProcAttr) *syscall.SysProcAttr {
 }
 
 func cpuTime(int) (uint64, bool) { return 0, false }
+
+func residentBytes(int) int { return 0 }

@@ -37,3 +37,5 @@ func confine(process *os.Process) (endDescendants func()) {
 func cpuTime(int) (uint64, bool) { return 0, false }
 
 func wake(*os.Process) {}
+
+func residentBytes(int) int { return 0 }

@@ -39,6 +39,8 @@ type Engine struct {
 	Features Features
 	// MemorySize is the number of addresses that can be peeked.
 	MemorySize int
+	// Footprint is about how many bytes its runners share, as a browser's, besides those of [Abilities].
+	Footprint int
 	// Advice ends the refusal for a game that lacks one of the Features: `; boot it with ...`.
 	Advice string
 	// RunsAsUser means that a game can do all that the user can, and so can an expression or an edit. A

@@ -60,7 +60,7 @@ func (b *Backend) Plugin(own ...*tool.Tool) *sdk.Backend {
 	b.own = own
 	return &sdk.Backend{
 		Name: b.engine.Name, Instructions: b.engine.Instructions, Claims: b.engine.Claims, Sessions: b.sessions,
-		Tools: append(b.tools(true), own...), Verbs: b.tools(false),
+		Tools: append(b.tools(true), own...), Verbs: b.tools(false), OnMemory: b.pool.SetMemory,
 		Actions: append(append(b.timelineActions(), b.debuggerActions()...), b.openAction(), b.exportAction(), b.testAction(), b.runAction()),
 	}
 }
@@ -129,6 +129,9 @@ func enter(open *openSession) *session.Session {
 				return nil
 			})
 		}
+		s.OnUnwanted = func() {
+			_ = open.Do(context.Background(), func() error { s.RestIfUnwanted(); return nil }) // the session may have closed
+		}
 	}
 	s.Enter()
 	return s
@@ -157,6 +160,7 @@ func (b *Backend) restore(ctx context.Context, open *openSession, entries [][]by
 	defer cancel()
 	_, _ = s.Live(ctx) // its next call tries again, and says what is wrong
 	s.Publish(ctx)
+	s.LeaveUnused()
 	return s, nil
 }
 

@@ -1,9 +1,11 @@
 package lockstep
 
 import (
+	"bytes"
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -89,4 +91,33 @@ func TestSavingAndOpeningRefuse(t *testing.T) {
 			t.Errorf("%s %s: got %s, want %s", c[0], c[1], got.Text, c[2])
 		}
 	}
+}
+
+// A replay is refused with a reason, or opens as a session that can be saved.
+func FuzzOpeningAReplay(f *testing.F) {
+	sample, err := os.ReadFile("../../testdata/replays/format2.replay.json")
+	if err != nil {
+		f.Fatal(err)
+	}
+	f.Add(sample)
+	f.Add(regexp.MustCompile(`,\s*\{"text".*`).ReplaceAll(sample, nil)) // the toy takes no such input
+	f.Fuzz(func(t *testing.T, content []byte) {
+		if file, err := replay.Parse("a", content); err != nil || file.Path != "" || file.Frames() > 10_000 {
+			return
+		}
+		p := newPlayer(t)
+		if err := os.WriteFile(filepath.Join(p.root, "a.replay.json"), content, 0o600); err != nil {
+			t.Fatal(err)
+		}
+		for _, call := range [][2]string{{"boot", `{"rom_path":"a.replay.json"}`}, {"save", `{"path":"b.replay.json"}`}} {
+			if got := p.attempt(t.Context(), call[0], call[1]); got.Text == "" || strings.Contains(got.Text, "panic") && !bytes.Contains(content, []byte("panic")) {
+				t.Fatalf("%s: %s", call[0], got.Text)
+			}
+		}
+		if saved, err := os.ReadFile(filepath.Join(p.root, "b.replay.json")); err == nil {
+			if _, err := replay.Parse("b", saved); err != nil {
+				t.Fatalf("%v: %s", err, saved)
+			}
+		}
+	})
 }

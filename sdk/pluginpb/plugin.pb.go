@@ -1552,6 +1552,7 @@ type Control struct {
 	//
 	//	*Control_Grant
 	//	*Control_Watch
+	//	*Control_Memory
 	Kind          isControl_Kind `protobuf_oneof:"kind"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -1612,6 +1613,15 @@ func (x *Control) GetWatch() *Watch {
 	return nil
 }
 
+func (x *Control) GetMemory() *Memory {
+	if x != nil {
+		if x, ok := x.Kind.(*Control_Memory); ok {
+			return x.Memory
+		}
+	}
+	return nil
+}
+
 type isControl_Kind interface {
 	isControl_Kind()
 }
@@ -1624,9 +1634,15 @@ type Control_Watch struct {
 	Watch *Watch `protobuf:"bytes,2,opt,name=watch,proto3,oneof"`
 }
 
+type Control_Memory struct {
+	Memory *Memory `protobuf:"bytes,3,opt,name=memory,proto3,oneof"`
+}
+
 func (*Control_Grant) isControl_Kind() {}
 
 func (*Control_Watch) isControl_Kind() {}
+
+func (*Control_Memory) isControl_Kind() {}
 
 type Grant struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
@@ -1741,6 +1757,51 @@ func (x *Watch) GetChunk() uint32 {
 	return 0
 }
 
+// Memory tells a backend with verbs how much its engines may keep between calls.
+type Memory struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Bytes         uint64                 `protobuf:"varint,1,opt,name=bytes,proto3" json:"bytes,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Memory) Reset() {
+	*x = Memory{}
+	mi := &file_plugin_proto_msgTypes[24]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Memory) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Memory) ProtoMessage() {}
+
+func (x *Memory) ProtoReflect() protoreflect.Message {
+	mi := &file_plugin_proto_msgTypes[24]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Memory.ProtoReflect.Descriptor instead.
+func (*Memory) Descriptor() ([]byte, []int) {
+	return file_plugin_proto_rawDescGZIP(), []int{24}
+}
+
+func (x *Memory) GetBytes() uint64 {
+	if x != nil {
+		return x.Bytes
+	}
+	return 0
+}
+
 type RestoreRequest struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	SessionId     string                 `protobuf:"bytes,1,opt,name=session_id,json=sessionId,proto3" json:"session_id,omitempty"`
@@ -1752,7 +1813,7 @@ type RestoreRequest struct {
 
 func (x *RestoreRequest) Reset() {
 	*x = RestoreRequest{}
-	mi := &file_plugin_proto_msgTypes[24]
+	mi := &file_plugin_proto_msgTypes[25]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1764,7 +1825,7 @@ func (x *RestoreRequest) String() string {
 func (*RestoreRequest) ProtoMessage() {}
 
 func (x *RestoreRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_plugin_proto_msgTypes[24]
+	mi := &file_plugin_proto_msgTypes[25]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1777,7 +1838,7 @@ func (x *RestoreRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use RestoreRequest.ProtoReflect.Descriptor instead.
 func (*RestoreRequest) Descriptor() ([]byte, []int) {
-	return file_plugin_proto_rawDescGZIP(), []int{24}
+	return file_plugin_proto_rawDescGZIP(), []int{25}
 }
 
 func (x *RestoreRequest) GetSessionId() string {
@@ -1809,7 +1870,7 @@ type RestoreReply struct {
 
 func (x *RestoreReply) Reset() {
 	*x = RestoreReply{}
-	mi := &file_plugin_proto_msgTypes[25]
+	mi := &file_plugin_proto_msgTypes[26]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1821,7 +1882,7 @@ func (x *RestoreReply) String() string {
 func (*RestoreReply) ProtoMessage() {}
 
 func (x *RestoreReply) ProtoReflect() protoreflect.Message {
-	mi := &file_plugin_proto_msgTypes[25]
+	mi := &file_plugin_proto_msgTypes[26]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1834,7 +1895,7 @@ func (x *RestoreReply) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use RestoreReply.ProtoReflect.Descriptor instead.
 func (*RestoreReply) Descriptor() ([]byte, []int) {
-	return file_plugin_proto_rawDescGZIP(), []int{25}
+	return file_plugin_proto_rawDescGZIP(), []int{26}
 }
 
 var File_plugin_proto protoreflect.FileDescriptor
@@ -1950,10 +2011,11 @@ const file_plugin_proto_rawDesc = "" +
 	"\x06active\x18\x01 \x01(\bR\x06active\"-\n" +
 	"\x05Sound\x12\x12\n" +
 	"\x04rate\x18\x01 \x01(\rR\x04rate\x12\x10\n" +
-	"\x03pcm\x18\x02 \x01(\fR\x03pcm\"w\n" +
+	"\x03pcm\x18\x02 \x01(\fR\x03pcm\"\xad\x01\n" +
 	"\aControl\x121\n" +
 	"\x05grant\x18\x01 \x01(\v2\x19.playhead.plugin.v1.GrantH\x00R\x05grant\x121\n" +
-	"\x05watch\x18\x02 \x01(\v2\x19.playhead.plugin.v1.WatchH\x00R\x05watchB\x06\n" +
+	"\x05watch\x18\x02 \x01(\v2\x19.playhead.plugin.v1.WatchH\x00R\x05watch\x124\n" +
+	"\x06memory\x18\x03 \x01(\v2\x1a.playhead.plugin.v1.MemoryH\x00R\x06memoryB\x06\n" +
 	"\x04kind\"@\n" +
 	"\x05Grant\x12\x1d\n" +
 	"\n" +
@@ -1963,7 +2025,9 @@ const file_plugin_proto_rawDesc = "" +
 	"\n" +
 	"session_id\x18\x01 \x01(\tR\tsessionId\x12\x1a\n" +
 	"\bwatching\x18\x02 \x01(\bR\bwatching\x12\x14\n" +
-	"\x05chunk\x18\x03 \x01(\rR\x05chunk\"w\n" +
+	"\x05chunk\x18\x03 \x01(\rR\x05chunk\"\x1e\n" +
+	"\x06Memory\x12\x14\n" +
+	"\x05bytes\x18\x01 \x01(\x04R\x05bytes\"w\n" +
 	"\x0eRestoreRequest\x12\x1d\n" +
 	"\n" +
 	"session_id\x18\x01 \x01(\tR\tsessionId\x12,\n" +
@@ -1989,7 +2053,7 @@ func file_plugin_proto_rawDescGZIP() []byte {
 	return file_plugin_proto_rawDescData
 }
 
-var file_plugin_proto_msgTypes = make([]protoimpl.MessageInfo, 27)
+var file_plugin_proto_msgTypes = make([]protoimpl.MessageInfo, 28)
 var file_plugin_proto_goTypes = []any{
 	(*DescribeRequest)(nil), // 0: playhead.plugin.v1.DescribeRequest
 	(*Description)(nil),     // 1: playhead.plugin.v1.Description
@@ -2015,9 +2079,10 @@ var file_plugin_proto_goTypes = []any{
 	(*Control)(nil),         // 21: playhead.plugin.v1.Control
 	(*Grant)(nil),           // 22: playhead.plugin.v1.Grant
 	(*Watch)(nil),           // 23: playhead.plugin.v1.Watch
-	(*RestoreRequest)(nil),  // 24: playhead.plugin.v1.RestoreRequest
-	(*RestoreReply)(nil),    // 25: playhead.plugin.v1.RestoreReply
-	nil,                     // 26: playhead.plugin.v1.Figures.ValuesEntry
+	(*Memory)(nil),          // 24: playhead.plugin.v1.Memory
+	(*RestoreRequest)(nil),  // 25: playhead.plugin.v1.RestoreRequest
+	(*RestoreReply)(nil),    // 26: playhead.plugin.v1.RestoreReply
+	nil,                     // 27: playhead.plugin.v1.Figures.ValuesEntry
 }
 var file_plugin_proto_depIdxs = []int32{
 	2,  // 0: playhead.plugin.v1.Description.tools:type_name -> playhead.plugin.v1.Tool
@@ -2036,25 +2101,26 @@ var file_plugin_proto_depIdxs = []int32{
 	19, // 13: playhead.plugin.v1.Event.taken_over:type_name -> playhead.plugin.v1.TakenOver
 	20, // 14: playhead.plugin.v1.Event.sound:type_name -> playhead.plugin.v1.Sound
 	14, // 15: playhead.plugin.v1.Input.pointer:type_name -> playhead.plugin.v1.Pointer
-	26, // 16: playhead.plugin.v1.Figures.values:type_name -> playhead.plugin.v1.Figures.ValuesEntry
+	27, // 16: playhead.plugin.v1.Figures.values:type_name -> playhead.plugin.v1.Figures.ValuesEntry
 	22, // 17: playhead.plugin.v1.Control.grant:type_name -> playhead.plugin.v1.Grant
 	23, // 18: playhead.plugin.v1.Control.watch:type_name -> playhead.plugin.v1.Watch
-	8,  // 19: playhead.plugin.v1.RestoreRequest.open:type_name -> playhead.plugin.v1.Open
-	0,  // 20: playhead.plugin.v1.Backend.Describe:input_type -> playhead.plugin.v1.DescribeRequest
-	21, // 21: playhead.plugin.v1.Backend.Events:input_type -> playhead.plugin.v1.Control
-	3,  // 22: playhead.plugin.v1.Backend.Call:input_type -> playhead.plugin.v1.Request
-	3,  // 23: playhead.plugin.v1.Backend.Act:input_type -> playhead.plugin.v1.Request
-	24, // 24: playhead.plugin.v1.Backend.Restore:input_type -> playhead.plugin.v1.RestoreRequest
-	1,  // 25: playhead.plugin.v1.Backend.Describe:output_type -> playhead.plugin.v1.Description
-	7,  // 26: playhead.plugin.v1.Backend.Events:output_type -> playhead.plugin.v1.Event
-	4,  // 27: playhead.plugin.v1.Backend.Call:output_type -> playhead.plugin.v1.Reply
-	4,  // 28: playhead.plugin.v1.Backend.Act:output_type -> playhead.plugin.v1.Reply
-	25, // 29: playhead.plugin.v1.Backend.Restore:output_type -> playhead.plugin.v1.RestoreReply
-	25, // [25:30] is the sub-list for method output_type
-	20, // [20:25] is the sub-list for method input_type
-	20, // [20:20] is the sub-list for extension type_name
-	20, // [20:20] is the sub-list for extension extendee
-	0,  // [0:20] is the sub-list for field type_name
+	24, // 19: playhead.plugin.v1.Control.memory:type_name -> playhead.plugin.v1.Memory
+	8,  // 20: playhead.plugin.v1.RestoreRequest.open:type_name -> playhead.plugin.v1.Open
+	0,  // 21: playhead.plugin.v1.Backend.Describe:input_type -> playhead.plugin.v1.DescribeRequest
+	21, // 22: playhead.plugin.v1.Backend.Events:input_type -> playhead.plugin.v1.Control
+	3,  // 23: playhead.plugin.v1.Backend.Call:input_type -> playhead.plugin.v1.Request
+	3,  // 24: playhead.plugin.v1.Backend.Act:input_type -> playhead.plugin.v1.Request
+	25, // 25: playhead.plugin.v1.Backend.Restore:input_type -> playhead.plugin.v1.RestoreRequest
+	1,  // 26: playhead.plugin.v1.Backend.Describe:output_type -> playhead.plugin.v1.Description
+	7,  // 27: playhead.plugin.v1.Backend.Events:output_type -> playhead.plugin.v1.Event
+	4,  // 28: playhead.plugin.v1.Backend.Call:output_type -> playhead.plugin.v1.Reply
+	4,  // 29: playhead.plugin.v1.Backend.Act:output_type -> playhead.plugin.v1.Reply
+	26, // 30: playhead.plugin.v1.Backend.Restore:output_type -> playhead.plugin.v1.RestoreReply
+	26, // [26:31] is the sub-list for method output_type
+	21, // [21:26] is the sub-list for method input_type
+	21, // [21:21] is the sub-list for extension type_name
+	21, // [21:21] is the sub-list for extension extendee
+	0,  // [0:21] is the sub-list for field type_name
 }
 
 func init() { file_plugin_proto_init() }
@@ -2084,6 +2150,7 @@ func file_plugin_proto_init() {
 	file_plugin_proto_msgTypes[21].OneofWrappers = []any{
 		(*Control_Grant)(nil),
 		(*Control_Watch)(nil),
+		(*Control_Memory)(nil),
 	}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
@@ -2091,7 +2158,7 @@ func file_plugin_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_plugin_proto_rawDesc), len(file_plugin_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   27,
+			NumMessages:   28,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

@@ -14,8 +14,6 @@ import (
 const (
 	// thinkingTime is the pause after a call that lets work begin in the background.
 	thinkingTime = 250 * time.Millisecond
-	// idleTime is the pause after which a run's spares are let go.
-	idleTime = 10 * time.Minute
 	// mostStrays is how many spares a run keeps that are on the way to no place that it wants. The one
 	// that was live before a seek is such a one, and so is one that has answered a question.
 	mostStrays = 2
@@ -48,6 +46,11 @@ func (r *Run) Enter() {
 		r.parking.stop()
 		r.parking.stop = nil
 	}
+	r.pool.mu.Lock()
+	defer r.pool.mu.Unlock()
+	if u := r.pool.uses[r]; u != nil {
+		u.isInCall, u.isUnwanted = true, false
+	}
 }
 
 // Leave ends a call, and plans what to do until the next.
@@ -55,7 +58,10 @@ func (r *Run) Leave() {
 	r.Enter()
 	targets, catchingUp := r.targets()
 	r.closeStrays(targets)
-	if r.life.Err() != nil || len(targets) == 0 {
+	if r.life.Err() != nil {
+		return
+	}
+	if r.noteUse(catchingUp > 0, time.Now()); len(targets) == 0 {
 		return
 	}
 	delay := thinkingTime
@@ -69,7 +75,7 @@ func (r *Run) Leave() {
 	}
 	timer := time.AfterFunc(delay, func() {
 		if catchingUp > 0 || r.pool.awaitQuiet(ctx) {
-			r.tend(ctx, targets, onCaughtUp)
+			r.tend(ctx, targets, catchingUp, onCaughtUp)
 		}
 	})
 	r.parking.stop = func() {
@@ -169,7 +175,7 @@ func (r *Run) closeStrays(targets []target) {
 }
 
 // tend brings a spare to each target, until ctx ends. onFirst, unless it is nil, is called once the first has one.
-func (r *Run) tend(ctx context.Context, targets []target, onFirst func()) {
+func (r *Run) tend(ctx context.Context, targets []target, catchingUp int, onFirst func()) {
 	if r.pool.awaitErrands(ctx, r) != nil { // those that the last call stopped
 		return
 	}
@@ -179,7 +185,7 @@ func (r *Run) tend(ctx context.Context, targets []target, onFirst func()) {
 	for i, t := range targets {
 		chosen := make(chan *spare)
 		errands.Go(func() error {
-			s := r.choose(ctx, t, taken)
+			s := r.choose(ctx, t, taken, i < catchingUp)
 			if chosen <- s; s != nil && r.send(ctx, s, t) && i == 0 && onFirst != nil {
 				go onFirst()
 			}
@@ -188,15 +194,10 @@ func (r *Run) tend(ctx context.Context, targets []target, onFirst func()) {
 		taken = append(taken, <-chosen)
 	}
 	_ = errands.Wait() // none fails
-	select {
-	case <-ctx.Done():
-	case <-time.After(idleTime):
-		r.pool.closeWhere(func(s *spare) bool { return s.run == r && ctx.Err() == nil })
-	}
 }
 
-// choose returns the spare for a target, and starts one if there is room. It is nil if there is not.
-func (r *Run) choose(ctx context.Context, t target, taken []*spare) *spare {
+// choose returns the spare for a target, and starts one if it is needed or there is room. Otherwise it is nil.
+func (r *Run) choose(ctx context.Context, t target, taken []*spare, isNeeded bool) *spare {
 	p := r.pool
 	p.mu.Lock()
 	s, _ := p.best(r, t.branch, t.at, t.isInspected, taken)
@@ -204,10 +205,10 @@ func (r *Run) choose(ctx context.Context, t target, taken []*spare) *spare {
 	if s != nil {
 		return s
 	}
-	p.closeWhere(func(s *spare) bool { return s.run != r && s.cursor != nil && p.isOverBudget(1) })
+	p.closeWhere(func(s *spare) bool { return s.run != r && p.canDoWithout(s) && p.isOverBudget(r) })
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if ctx.Err() != nil || p.isOverBudget(1) {
+	if ctx.Err() != nil || !isNeeded && p.isOverBudget(r) {
 		return nil
 	}
 	s = &spare{run: r, booting: r.StartBoot(BootPlan{isInspected: t.isInspected})}

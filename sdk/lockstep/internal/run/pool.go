@@ -10,16 +10,11 @@ import (
 	"github.com/playhead-dev/playhead/sdk/lockstep/internal/timeline"
 )
 
-const (
-	// mostSpares and spareBudget bound the runners that a process keeps besides each session's own.
-	mostSpares  = 8
-	spareBudget = 2 << 30
-	// mostSavingSpare is the size of snapshot up to which a game that can save is worth keeping spare.
-	// Its boot is no slower for its having grown.
-	mostSavingSpare = 2 << 20
-)
+// mostSavingSpare is the size of snapshot up to which a game that can save is worth keeping spare.
+// Its boot is no slower for its having grown.
+const mostSavingSpare = 2 << 20
 
-// Pool is what all the runs of a process share: one budget for snapshots, and one for spare runners.
+// Pool is what all the runs of a process share: one budget for snapshots, and one for runners.
 // It is safe for concurrent use.
 type Pool struct {
 	snapshots snapshotCache
@@ -30,11 +25,18 @@ type Pool struct {
 	// calls counts those under way, on any run, and lastCall is when one last ended.
 	calls    int
 	lastCall time.Time
+	// memory is the budget for the spares, and the live runners of uses.
+	memory   int
+	uses     map[*Run]*use
+	trimming *time.Timer
 }
 
 // NewPool returns an empty pool.
 func NewPool() *Pool {
-	return &Pool{snapshots: snapshotCache{budget: snapshotBudget, shelves: map[*shelf]bool{}}}
+	return &Pool{
+		snapshots: snapshotCache{budget: snapshotBudget, shelves: map[*shelf]bool{}},
+		memory:    usualMemory, uses: map[*Run]*use{},
+	}
 }
 
 // spare is a runner that is not in use.
@@ -85,21 +87,7 @@ func (p *Pool) park(r *Run, c *Cursor) {
 	p.mu.Lock()
 	p.spares = append(p.spares, &spare{run: r, cursor: c})
 	p.mu.Unlock()
-	p.closeWhere(func(s *spare) bool { return s.cursor != nil && s.cursor != c && p.isOverBudget(0) })
-}
-
-// isOverBudget says whether the spares would be, with some more like the largest. The caller holds mu.
-func (p *Pool) isOverBudget(more int) bool {
-	total, largest, count := 0, 0, more
-	for _, s := range p.spares {
-		if s == nil {
-			continue
-		}
-		if count++; s.cursor != nil {
-			total, largest = total+s.cursor.Can.Footprint, max(largest, s.cursor.Can.Footprint)
-		}
-	}
-	return count > mostSpares || total+more*largest > spareBudget
+	p.closeWhere(func(s *spare) bool { return s.cursor != c && p.canDoWithout(s) && p.isOverBudget(nil) })
 }
 
 // closeWhere closes the idle spares that are unwanted, which is asked of the oldest first, with mu held.

@@ -22,6 +22,8 @@ type Run struct {
 	Transcript *Transcript
 	// OnCaughtUp, unless it is nil, is called from another goroutine once [Run.Live] would no longer wait.
 	OnCaughtUp func()
+	// OnUnwanted, unless it is nil, is called from another goroutine once the run should [Run.Rest].
+	OnUnwanted func()
 
 	// live is nil, or the cursor that stands at the present.
 	live *Cursor
@@ -81,11 +83,7 @@ func (r *Run) Afresh() *Run {
 func (r *Run) Close() {
 	r.Enter()
 	r.end()
-	r.pool.closeAll(r)
-	if r.live != nil {
-		r.live.Close()
-		r.live = nil
-	}
+	r.Rest()
 	r.shelf.close()
 }
 

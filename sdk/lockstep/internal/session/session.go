@@ -106,7 +106,7 @@ func (s *Session) State() game.State {
 
 // Replace puts another run in the place of the session's, which it closes.
 func (s *Session) Replace(r *run.Run) {
-	r.OnCaughtUp = s.OnCaughtUp
+	r.OnCaughtUp, r.OnUnwanted = s.OnCaughtUp, s.OnUnwanted
 	r.NoteDrift(s.TakeDrift())
 	s.Close()
 	s.Run, s.RunID, s.Findings = r, rand.Text(), Findings{}
@@ -116,6 +116,14 @@ func (s *Session) Replace(r *run.Run) {
 func (s *Session) Close() {
 	s.DropUnfinished()
 	s.Run.Close()
+}
+
+// RestIfUnwanted ends the session's runners, unless it has been used since they were found to be too many or idle.
+func (s *Session) RestIfUnwanted() {
+	if s.IsUnwanted() {
+		s.DropUnfinished()
+		s.Rest()
+	}
 }
 
 // CatchUp brings a runner to the present if that is quick, even when a call's time is up.
