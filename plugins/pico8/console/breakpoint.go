@@ -62,7 +62,7 @@ func (c *Console) resolve(p *program, at string) (stops, error) {
 		return p.resolveLine(match[1], line)
 	}
 	found := stops{name: at}
-	value, _ := c.followPath(at)
+	value, _ := c.workOut(at)
 	for _, f := range p.chunk.Functions {
 		name := toUTF8(f.Name)
 		if f == c.vm.FunctionOf(value) || name == at || strings.HasSuffix(name, "."+at) || strings.HasSuffix(name, ":"+at) {

@@ -55,13 +55,14 @@ func (silence) Played(string)      {}
 // Console is one machine. It is not safe for concurrent use.
 type Console struct {
 	machine
-	vm       *lua.VM
-	config   Config
-	output   Output
-	programs map[string]*program // by path: a cache of what Files gives
-	first    *program
-	scratch  Snapshot // for work that must leave no trace
-	text     []byte
+	vm          *lua.VM
+	config      Config
+	output      Output
+	programs    map[string]*program // by path: a cache of what Files gives
+	first       *program
+	scratch     Snapshot // for work that must leave no trace
+	text        []byte
+	expressions map[string]expression
 	// lap is the state that a loop is being watched to come back to.
 	lap Snapshot
 

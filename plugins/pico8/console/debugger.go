@@ -39,9 +39,7 @@ func (c *Console) Arm(ctx context.Context, points []Breakpoint, motion Motion) (
 	for _, point := range points {
 		if point.At != "" {
 			probes = append(probes, d.lineProbe(point))
-		} else if probe, err := c.pathProbe(point.OnWrite, func(w Write) {
-			d.stop(fmt.Sprintf("%s was %.200s and is now %.200s", point.OnWrite, w.Old, w.New), point.When)
-		}); err == nil {
+		} else if probe, err := d.writeProbe(point); err == nil {
 			probes = append(probes, probe)
 		}
 	}
@@ -76,9 +74,28 @@ func (d *debugger) stop(reason, when string) {
 	}
 }
 
+// mayHold returns a quick test of a condition, which spares most hits a pause.
+func (d *debugger) mayHold(when string) func() bool {
+	formula := d.parse(when).formula
+	return func() bool {
+		value, ok := d.vm.WorkOut(formula)
+		return !ok || value.IsTrue()
+	}
+}
+
+func (d *debugger) writeProbe(point Breakpoint) (*lua.Probe, error) {
+	mayHold := d.mayHold(point.When)
+	return d.pathProbe(point.OnWrite, func(old, now *remembered, _ lua.PathWrite) {
+		if mayHold() {
+			d.stop(fmt.Sprintf("%s was %.200s and is now %.200s", point.OnWrite, old.json(d.vm), now.json(d.vm)), point.When)
+		}
+	})
+}
+
 // lineProbe does nothing in a cart that lacks the line or the function.
 func (d *debugger) lineProbe(point Breakpoint) *lua.Probe {
 	var found stops
+	mayHold := d.mayHold(point.When)
 	return &lua.Probe{
 		Begin: func() { found, _ = d.resolve(d.program, point.At) },
 		Selects: func(s lua.Site) bool {
@@ -87,7 +104,9 @@ func (d *debugger) lineProbe(point Breakpoint) *lua.Probe {
 				slices.Contains(found.functions, f) && s.Instruction() == firstLineOf(f)
 		},
 		Before: func(lua.Site) bool {
-			d.stop("breakpoint "+point.At, point.When)
+			if mayHold() {
+				d.stop("breakpoint "+point.At, point.When)
+			}
 			return true
 		},
 	}

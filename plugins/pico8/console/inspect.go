@@ -18,7 +18,7 @@ import (
 // Evaluate returns the value of a dotted path or a Lua expression, with depth levels of its tables.
 // It changes nothing.
 func (c *Console) Evaluate(expression string, depth int) (value json.RawMessage, err error) {
-	if v, ok := c.followPath(expression); ok {
+	if v, ok := c.workOut(expression); ok {
 		return encode(c.vm, v, depth), nil
 	}
 	c.aside(func() {
@@ -36,21 +36,6 @@ var dottedPath = regexp.MustCompile(`^[A-Za-z_]\w*(\.(-?\d+|[A-Za-z_]\w*))*$`)
 func parsePath(text string) (lua.Path, bool) {
 	path := strings.Split(text, ".")
 	return path, dottedPath.MatchString(text) && !syntax.IsKeyword(path[0])
-}
-
-// followPath reads a path without running any Lua. It reports false when that cannot be done, and
-// leaves it to Lua to call what must be called or to word the error.
-func (c *Console) followPath(text string) (lua.Value, bool) {
-	path, ok := parsePath(text)
-	if !ok {
-		return lua.Nil, false
-	}
-	value, ok := c.vm.Follow(path)
-	for end := 1; !ok && end < len(path); end++ { // a path through nil leads to nil
-		value, ok = c.vm.Follow(path[:end])
-		ok = ok && value == lua.Nil && (end > 1 || MayMeetNil(text, c.program.Code))
-	}
-	return value, ok
 }
 
 // MayMeetNil reports whether an expression is a dotted path from a name that a cart's code has. One

@@ -31,6 +31,7 @@ var prelude = sync.OnceValue(func() *bytecode.Chunk {
 
 func (c *Console) library() lua.Library {
 	library := lua.Library{Globals: functions{}, Cycles: callCycles, Prelude: prelude(), Peek: c.peek}
+	library.Pure = []string{"peek", "peek2", "peek4", "mget", "fget", "sget"}
 	for _, part := range []functions{
 		c.frameFunctions(), c.inputFunctions(), c.memoryFunctions(), c.storageFunctions(), c.systemFunctions(),
 		c.soundFunctions(), c.drawFunctions(), c.drawStateFunctions(), c.spriteFunctions(), c.printFunctions(),

@@ -31,7 +31,7 @@ type LineCost struct {
 	Cost float64
 }
 
-// profiler sees every instruction.
+// profiler sees the start of every stretch of instructions, and counts all of it then.
 type profiler struct {
 	*Console
 	Profile
@@ -42,15 +42,15 @@ type profiler struct {
 	// calls mirrors the machine's stack, and clock is the cost so far.
 	calls []profiledCall
 	clock float64
-	// staysAt is the depth of the last instruction, or -1 if that one left its function.
+	// staysAt is the depth of the last stretch, or -1 if that one left its function.
 	staysAt int
 }
 
 type profiledSite struct {
-	cycles                     int
-	opensLine, isEntry, leaves bool
-	line                       *LineCost
-	function                   *FunctionCost
+	cycles                            int
+	opensLine, isEntry, calls, leaves bool
+	line                              *LineCost
+	function                          *FunctionCost
 }
 
 type profiledCall struct {
@@ -87,8 +87,15 @@ func (c *Console) Profile(ctx context.Context) (stop func() Profile) {
 }
 
 func (p *profiler) selects(s lua.Site) bool {
-	in, f := s.Instruction(), s.Function()
-	site := profiledSite{cycles: in.Cycles, opensLine: in.OpensLine, isEntry: s.IsEntry(), leaves: in.Op == bytecode.TailCall || in.Op == bytecode.Return}
+	stretch := s.Stretch()
+	if p.sites = append(p.sites[:s.PC], profiledSite{}); stretch == nil {
+		return false
+	}
+	in, f, site := &stretch[0], s.Function(), &p.sites[s.PC]
+	site.opensLine, site.isEntry, site.calls = in.OpensLine, s.IsEntry(), in.Op == bytecode.Call || in.Op == bytecode.TailCall || in.Op == bytecode.Iterate
+	for i := range stretch {
+		site.cycles, site.leaves = site.cycles+stretch[i].Cycles, stretch[i].Op == bytecode.TailCall || stretch[i].Op == bytecode.Return
+	}
 	if f != nil && in.Line > 0 {
 		if p.functions[f] == nil {
 			p.functions[f] = &FunctionCost{Name: p.program.functionName(f), Location: p.program.Locate(f.Line)}
@@ -100,7 +107,6 @@ func (p *profiler) selects(s lua.Site) bool {
 		}
 		site.function, site.line = p.functions[f], p.Profile.Lines[at]
 	}
-	p.sites = append(p.sites[:s.PC], site)
 	return true
 }
 
@@ -129,14 +135,19 @@ func (p *profiler) count(s lua.Site) {
 		}
 		p.calls[len(p.calls)-1].at = site
 	}
-	p.add(site.cycles + s.CallCycles())
+	cycles := site.cycles
+	if site.calls {
+		cycles += s.CallCycles()
+	}
+	p.add(cycles)
 }
 
 // takeUpSystem adds what the built-in functions have spent. The count starts again with each frame.
 func (p *profiler) takeUpSystem() {
-	_, system := p.vm.Cycles()
-	p.add(max(system-p.system, 0))
-	p.system = system
+	if _, system := p.vm.Cycles(); system != p.system {
+		p.add(max(system-p.system, 0))
+		p.system = system
+	}
 }
 
 // add lays cycles to the innermost of the cart's own calls, as the library's work is done for it.

@@ -22,7 +22,7 @@ func (c *Console) Facts(survey *lua.Survey) []lua.Fact { return survey.Of(c.vm) 
 func (c *Console) EvaluateEach(expressions []string, depth int, values []json.RawMessage) {
 	needsLua := false
 	for i, expression := range expressions {
-		if v, ok := c.followPath(expression); ok {
+		if v, ok := c.workOut(expression); ok {
 			values[i] = encode(c.vm, v, depth)
 		} else {
 			values[i], needsLua = nil, true

@@ -56,7 +56,9 @@ func (c *Console) describeCall(function string, args []lua.Value) string {
 
 // WatchPath reports the writes to a dotted path. See [lua.VM.WatchPath].
 func (c *Console) WatchPath(ctx context.Context, path string, wrote func(Write)) (stop func(), err error) {
-	probe, err := c.pathProbe(path, wrote)
+	probe, err := c.pathProbe(path, func(old, now *remembered, w lua.PathWrite) {
+		wrote(c.newWrite(old.json(c.vm), now.json(c.vm), w.IsChange, w.Native, w.Args))
+	})
 	if err != nil {
 		return nil, err
 	}
@@ -100,16 +102,35 @@ func (c *Console) lastingPath(text string) (string, error) {
 
 var plainName = regexp.MustCompile(`^[A-Za-z_]\w*$`)
 
-func (c *Console) pathProbe(text string, wrote func(Write)) (*lua.Probe, error) {
+// remembered is a value that may have been collected by the time that it is wanted as JSON.
+type remembered struct {
+	value   lua.Value
+	entries int
+	text    json.RawMessage
+}
+
+func (r *remembered) set(vm *lua.VM, v lua.Value, entries int) {
+	if *r = (remembered{value: v, entries: entries}); v.Type() == lua.TypeString { // no other's JSON needs the heap
+		r.json(vm)
+	}
+}
+
+func (r *remembered) json(vm *lua.VM) json.RawMessage {
+	if r.text == nil {
+		r.text = encodeCounted(vm, r.value, r.entries)
+	}
+	return r.text
+}
+
+func (c *Console) pathProbe(text string, wrote func(old, now *remembered, w lua.PathWrite)) (*lua.Probe, error) {
 	path, err := parseWatchedPath(text)
 	if err != nil {
 		return nil, err
 	}
-	var old json.RawMessage // as text, since the value itself may be collected
-	begin := func(v lua.Value, entries int) { old = encodeCounted(c.vm, v, entries) }
-	return c.vm.WatchPath(path, begin, func(w lua.PathWrite) {
-		write := c.newWrite(old, encodeCounted(c.vm, w.Value, w.Entries), w.IsChange, w.Native, w.Args)
-		old = write.New
-		wrote(write)
+	var old, now remembered
+	return c.vm.WatchPath(path, func(v lua.Value, entries int) { now.set(c.vm, v, entries) }, func(w lua.PathWrite) {
+		old = now
+		now.set(c.vm, w.Value, w.Entries)
+		wrote(&old, &now, w)
 	}), nil
 }

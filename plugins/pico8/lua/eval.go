@@ -78,8 +78,10 @@ func (vm *VM) callOnTop(f Value) ([]Value, error) {
 // Lookup returns the value of a name: one of [VM.Locals], else a file-level local, else a field of
 // a local _ENV, else a global.
 // It changes nothing, and so reports false when a function would have to be called.
-func (vm *VM) Lookup(name string) (Value, bool) {
-	if local, ok := vm.localNamed(vm.Locals(), name); ok {
+func (vm *VM) Lookup(name string) (Value, bool) { return vm.lookUpAmong(vm.Locals(), name) }
+
+func (vm *VM) lookUpAmong(locals []Local, name string) (Value, bool) {
+	if local, ok := vm.localNamed(locals, name); ok {
 		return local.Value, true
 	}
 	if name == syntax.Environment {

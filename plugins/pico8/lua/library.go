@@ -3,6 +3,7 @@ package lua
 import (
 	_ "embed"
 	"maps"
+	"slices"
 	"sync"
 )
 
@@ -11,6 +12,7 @@ var preludeText []byte
 
 var standardLibrary = sync.OnceValue(func() Library {
 	library := Library{Globals: map[string]Native{}, Helpers: map[string]Native{}, Cycles: standardCycles, Prelude: MustCompilePrelude(preludeText)}
+	library.Pure = slices.Collect(maps.Keys(mathFunctions))
 	for _, functions := range []map[string]Native{baseFunctions, mathFunctions, stringFunctions} {
 		maps.Copy(library.Globals, functions)
 	}

@@ -25,23 +25,27 @@ func (vm *VM) Locals() []Local {
 	if vm.status != Failed && vm.status != Paused {
 		return nil
 	}
+	return vm.appendLocals(nil)
+}
+
+func (vm *VM) appendLocals(to []Local) []Local {
 	if vm.failedIn.tag() == TypeThread {
 		co := vm.coroutine(vm.failedIn)
 		for _, f := range slices.Backward(vm.framesOf(co)[1:]) {
 			if pc := int(f.pc) - 1; vm.functionAt(pc).origin == fromProgram {
-				return vm.localsAt(pc, vm.slots[int(co.stack)+int(f.base):])
+				return vm.appendLocalsAt(to, pc, vm.slots[int(co.stack)+int(f.base):])
 			}
 		}
 	}
 	for a := range vm.activations(0) {
 		if vm.functionAt(a.pc).origin == fromProgram {
-			return vm.localsAt(a.pc, vm.stack[a.base:])
+			return vm.appendLocalsAt(to, a.pc, vm.stack[a.base:])
 		}
 	}
-	return nil
+	return to
 }
 
-func (vm *VM) localsAt(pc int, registers []Value) (locals []Local) {
+func (vm *VM) appendLocalsAt(locals []Local, pc int, registers []Value) []Local {
 	for l := range vm.inScope(pc) {
 		locals = append(locals, Local{l.Name, vm.unbox(registers[l.Register]), false, registers[l.Register]})
 	}

@@ -19,6 +19,7 @@ type native struct {
 	cycles   int
 	name     string
 	isGlobal bool
+	isPure   bool
 }
 
 // None is what a native function returns to give no values.

@@ -46,6 +46,21 @@ func (s Site) IsEntry() bool { return s.vm.functionAt(s.PC).entry == s.PC }
 // Instruction returns it as it was compiled.
 func (s Site) Instruction() *bytecode.Instruction { return s.vm.sourceAt(s.PC) }
 
+// Stretch returns the instructions from this one up to the next that a jump leads to or from, a call, or
+// another line. It returns none if this is in the middle of such a stretch.
+func (s Site) Stretch() []bytecode.Instruction {
+	f := s.vm.functionAt(s.PC)
+	code := f.Code[s.PC-f.entry:]
+	if !code[0].OpensStretch {
+		return nil
+	}
+	end := 1
+	for end < len(code) && !code[end].OpensStretch {
+		end++
+	}
+	return code[:end]
+}
+
 // CallCycles returns what the instruction, which must be about to run, will cost beyond its own
 // cycles and what goes to Spend.
 func (s Site) CallCycles() int {
@@ -139,11 +154,16 @@ func (vm *VM) placeTraps(from int) {
 
 // selectMore is for a probe that has come to select more instructions. It is safe while the program runs.
 func (vm *VM) selectMore(p *Probe) {
-	i := slices.Index(vm.probes, p)
 	for pc := range vm.selected {
-		if i >= 0 && p.Selects(Site{vm, pc}) {
-			vm.selected[pc], vm.fetched[pc].op = vm.selected[pc]|1<<i, bytecode.Trap
+		if p.Selects(Site{vm, pc}) {
+			vm.selectAt(p, pc)
 		}
+	}
+}
+
+func (vm *VM) selectAt(p *Probe, pc int) {
+	if i := slices.Index(vm.probes, p); i >= 0 && pc < len(vm.selected) {
+		vm.selected[pc], vm.fetched[pc].op = vm.selected[pc]|1<<i, bytecode.Trap
 	}
 }
 

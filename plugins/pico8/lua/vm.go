@@ -32,6 +32,8 @@ type Library struct {
 	// Cycles is what PICO-8 charges for each call of a function, beyond the call's own instructions
 	// and what the function passes to Spend. It is negative for those that PICO-8 calls a faster way.
 	Cycles map[string]int
+	// Pure names the Globals that only read, for [VM.WorkOut].
+	Pure []string
 	// Prelude, from [MustCompilePrelude], runs before the program. It is for the functions that
 	// call back into Lua or wait, which a native function cannot.
 	Prelude *bytecode.Chunk
@@ -67,6 +69,8 @@ type VM struct {
 	results        []Value // what a native function returns, when that is not one value
 	scratch        []byte
 	pending        pendingError
+	formulaLocals  []Local
+	formulaArgs    []Value
 }
 
 // New returns a machine with nothing to run.
@@ -74,16 +78,16 @@ func New(library Library) *VM {
 	vm := &VM{Budget: DefaultBudget, MemoryLimit: MemoryLimit, peek: library.Peek}
 	vm.libraries = []Library{standardLibrary(), library}
 	for _, l := range vm.libraries {
-		vm.addNatives(l.Globals, l.Cycles, true)
-		vm.addNatives(l.Helpers, nil, false)
+		vm.addNatives(l.Globals, l, true)
+		vm.addNatives(l.Helpers, Library{}, false)
 	}
 	vm.reset()
 	return vm
 }
 
-func (vm *VM) addNatives(functions map[string]Native, cycles map[string]int, isGlobal bool) {
+func (vm *VM) addNatives(functions map[string]Native, of Library, isGlobal bool) {
 	for _, name := range slices.Sorted(maps.Keys(functions)) {
-		vm.natives = append(vm.natives, native{functions[name], cycles[name], name, isGlobal})
+		vm.natives = append(vm.natives, native{functions[name], of.Cycles[name], name, isGlobal, slices.Contains(of.Pure, name)})
 	}
 }
 

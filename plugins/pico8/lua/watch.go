@@ -57,9 +57,10 @@ func (vm *VM) WatchPath(path Path, begin func(v Value, entries int), wrote func(
 			w.keys = append(w.keys, reference(TypeString, 0, hashText([]byte(key))))
 		}
 	}
-	probe := &Probe{Begin: w.start, Selects: w.selects, Before: w.before, Around: w.around, Sets: w.tally.storing}
-	w.tally = tally{vm: vm, turnOn: func() { vm.selectMore(probe) }}
-	return probe
+	w.keys = append(w.keys, withoutHandle(vm.names[nameIndex]))
+	w.probe = &Probe{Begin: w.start, Selects: w.selects, Before: w.before, Around: w.around, Sets: w.tally.storing}
+	w.tally = tally{vm: vm, turnOn: func() { vm.selectMore(w.probe) }}
+	return w.probe
 }
 
 type pathWatch struct {
@@ -67,12 +68,15 @@ type pathWatch struct {
 	path  Path
 	begin func(v Value, entries int)
 	wrote func(PathWrite)
-	// keys are the path's, with no handle in those that are strings: a string may not exist yet.
+	// keys are the path's and __index, with no handle in those that are strings: a string may not exist yet.
 	keys []Value
 	// static is that of the path's variable, or -1 for a global.
 	static int
 	end    pathEnd
-	tally  tally
+	// route has the tables that were looked into on the way there, and their metatables.
+	route []Value
+	probe *Probe
+	tally tally
 	// pending is an instruction that may write, and has been let run. direct means that it is aimed at
 	// the end of the path.
 	pending int
@@ -97,7 +101,7 @@ func (w *pathWatch) start() {
 
 func (w *pathWatch) follow() pathEnd {
 	vm, end, keys := w.vm, pathEnd{Nil, w.vm.globals}, w.path
-	if w.static >= 0 {
+	if w.route = w.route[:0]; w.static >= 0 {
 		end.value, keys = vm.unbox(vm.statics[w.static]), keys[1:]
 	}
 	for _, key := range keys {
@@ -106,6 +110,11 @@ func (w *pathWatch) follow() pathEnd {
 		}
 		end.holder = end.value
 		end.value, _ = vm.Index(end.holder, vm.key(key))
+		for t, hops := end.holder, 0; t.tag() == TypeTable && hops < maxIndexChain; t, hops = vm.metamethod(t, nameIndex), hops+1 {
+			if w.route = append(w.route, t); vm.table(t).meta != Nil {
+				w.route = append(w.route, vm.table(t).meta)
+			}
+		}
 	}
 	return end
 }
@@ -136,28 +145,33 @@ func (w *pathWatch) mayWrite(pc int) bool {
 	}
 }
 
-func (w *pathWatch) isNearWrite(pc int) bool { return w.mayWrite(pc) || pc > 0 && w.mayWrite(pc-1) }
+func (w *pathWatch) selects(s Site) bool {
+	return w.mayWrite(s.PC) || w.tally.isOn() && isStore(s) || w.pending >= 0 && s.PC == w.pending+1
+}
 
-func (w *pathWatch) selects(s Site) bool { return w.isNearWrite(s.PC) || w.tally.isOn() && isStore(s) }
-
-func (w *pathWatch) before(s Site) bool {
+func (w *pathWatch) before(s Site) (stay bool) {
 	if w.pending >= 0 && w.pending == s.PC-1 {
 		w.vm.pc--
 		w.check(w.direct, PathWrite{})
 		w.vm.pc++
+		w.pending = -1
 	}
-	if !w.tally.isOn() || w.isNearWrite(s.PC) {
-		w.expect(s.PC)
+	t, key := storeAt(s)
+	if w.tally.storing(t, key); t != Nil && !w.mayReach(t) {
+		return true
 	}
-	if w.tally.isOn() {
-		w.tally.storing(storeAt(s))
-	}
-	return true
+	w.expect(s.PC)
+	return w.selects(s)
 }
 
-// expect takes note of an instruction that is about to run.
+// mayReach reports whether a store that is aimed at a table may change where the path leads.
+func (w *pathWatch) mayReach(t Value) bool {
+	return slices.Contains(w.route, t) || w.vm.metamethod(t, nameNewIndex) != Nil
+}
+
+// expect takes note of an instruction that is about to run. If it may write, the next one is selected too.
 func (w *pathWatch) expect(pc int) {
-	if w.pending = -1; !w.mayWrite(pc) {
+	if !w.mayWrite(pc) {
 		return
 	}
 	vm := w.vm
@@ -175,11 +189,13 @@ func (w *pathWatch) expect(pc int) {
 	case bytecode.SetStatic:
 		w.direct = isWhole
 	default:
-		if w.direct = isWhole; w.cellSetBy(in) != vm.statics[w.static] {
+		if w.cellSetBy(in) != vm.statics[w.static] {
 			return
 		}
+		w.direct = isWhole
 	}
 	w.pending = pc
+	vm.selectAt(w.probe, pc+1)
 }
 
 func (w *pathWatch) cellSetBy(in *instruction) Value {

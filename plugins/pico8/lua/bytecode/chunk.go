@@ -39,6 +39,9 @@ type Instruction struct {
 	Line int
 	// OpensLine means that it is the first of its line in its function.
 	OpensLine bool
+	// OpensStretch means that it may be reached otherwise than from the one before, is a call, or is on
+	// another line. All of a stretch runs once its first instruction has.
+	OpensStretch bool
 	// Keys are those of a NewTable whose fields all have plain names.
 	Keys []string
 	// Cycles is its cost to PICO-8's own CPU.

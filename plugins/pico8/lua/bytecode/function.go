@@ -51,7 +51,22 @@ func (u *unit) compile(tree *syntax.Function, outer *compiler) int {
 		c.line, c.opened[tree.EndLine] = tree.EndLine, true // a bare end is no line of code
 		c.emit(Instruction{Op: Return})
 	})
+	markStretches(c.function.Code)
 	return index
+}
+
+func markStretches(code []Instruction) {
+	for i := range code {
+		in := &code[i]
+		if i == 0 || in.OpensLine || in.Line != code[i-1].Line || code[i-1].Op.IsJump() || code[i-1].Op >= TailCall ||
+			in.Op == Call || in.Op == TailCall || in.Op == Iterate {
+			in.OpensStretch = true
+		}
+		if target := i + 1 + int(in.D); in.Op.IsJump() {
+			// One that leads back to the entry stands alone, so that it can be told from a call.
+			code[target].OpensStretch, in.OpensStretch = true, in.OpensStretch || target == 0
+		}
+	}
 }
 
 // emit adds an instruction, on the current line unless it names its own.

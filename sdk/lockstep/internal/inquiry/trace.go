@@ -23,6 +23,9 @@ func Trace(ctx context.Context, r *run.Run, expressions []string, from, to int, 
 	t := &trace{expressions: expressions, failures: make([]error, len(expressions)), frame: from - 1, series: newSeries(len(expressions), from, to)}
 	err := t.follow(ctx, r, from, to, progress)
 	t.flush()
+	for _, c := range t.late {
+		t.keep(c)
+	}
 	t.series.hold(t.last, t.frame+1)
 	for i, failure := range t.failures {
 		if failure != nil && err == nil {
@@ -59,6 +62,16 @@ type trace struct {
 	head, tail           []json.RawMessage
 	headBytes, tailBytes int
 	dropped              int
+	// late are the last changes after the tail. Most drop out before they need be written as JSON.
+	late      []change
+	lateBytes int
+}
+
+type change struct {
+	frame  int
+	values []game.Value
+	// leastBytes is what its JSON takes at the least.
+	leastBytes int
 }
 
 func (t *trace) follow(ctx context.Context, r *run.Run, from, to int, progress Progress) error {
@@ -103,18 +116,26 @@ func (t *trace) flush() {
 	if t.pending = nil; values == nil || slices.EqualFunc(values, t.last, game.Value.Equal) {
 		return
 	}
+	c := change{frame: t.pendingFrame, values: values}
 	for i, v := range values {
-		if v.Err == nil || t.last == nil {
+		if c.leastBytes += len(t.expressions[i]) + len(v.JSON); v.Err == nil || t.last == nil {
 			t.failures[i] = v.Err
 		}
 	}
 	t.series.hold(t.last, t.pendingFrame)
 	t.last = values
-	change, _ := tool.Obj("frame", t.pendingFrame, "values", run.Named(t.expressions, values)).MarshalJSON() // its values are JSON already
-	t.keep(change)
+	if t.tail == nil {
+		t.keep(c)
+		return
+	}
+	t.late, t.lateBytes = append(t.late, c), t.lateBytes+c.leastBytes
+	for t.lateBytes-t.late[0].leastBytes > traceEnd {
+		t.late, t.lateBytes, t.dropped = t.late[1:], t.lateBytes-t.late[0].leastBytes, t.dropped+1
+	}
 }
 
-func (t *trace) keep(change json.RawMessage) {
+func (t *trace) keep(c change) {
+	change, _ := tool.Obj("frame", c.frame, "values", run.Named(t.expressions, c.values)).MarshalJSON() // its values are JSON already
 	if t.head == nil || t.tail == nil && t.headBytes+len(change) < traceEnd {
 		t.head, t.headBytes = append(t.head, change), t.headBytes+len(change)+1
 		return
