@@ -4,6 +4,7 @@ project_name: playhead
 before:
   hooks:
     - sh -c 'mkdir -p completions && for shell in bash zsh fish; do go run ./cmd/playhead completion $shell > completions/playhead.$shell; done'
+    - go run ./internal/bundle {{ .Version }} bundle
 
 builds:
   - main: ./cmd/playhead
@@ -21,13 +22,18 @@ archives:
       - goos: windows
         formats: [zip]
     wrap_in_directory: true
-    files: [LICENSE, README.md, completions/*, docs/*, examples/carts/*]
+    files: [LICENSE, README.md, completions/*, docs/*, examples/carts/*, skills/playhead/*]
 
 checksum:
   name_template: checksums.txt
+  extra_files:
+    - glob: bundle/playhead.mcpb
 
 release:
   draft: true
+  extra_files:
+    - glob: bundle/playhead.mcpb
+    - glob: bundle/server.json
   github:
     owner: playhead-dev
     name: playhead
