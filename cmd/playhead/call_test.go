@@ -110,11 +110,10 @@ func TestTheWalkFromTheShell(t *testing.T) {
 	})
 }
 
-func TestTheSkillsCommandsWork(t *testing.T) {
+func TestTheShellsDocumentedCommandsWork(t *testing.T) {
 	t.Parallel()
 	s := newTerminal(t)
-	skill, _ := os.ReadFile("../../skills/playhead/SKILL.md")
-	commands := regexp.MustCompile(`(?m)^playhead .*`).FindAllString(string(skill), -1)
+	commands := regexp.MustCompile(`(?m)^playhead .*`).FindAllString(textOf(t, "../../docs/sessions.md")+textOf(t, "../../skills/playhead/SKILL.md"), -1)
 	if len(commands) < 10 {
 		t.Fatalf("it has %d commands", len(commands))
 	}

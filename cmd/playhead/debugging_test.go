@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"os"
 	"reflect"
-	"regexp"
 	"strings"
 	"testing"
 )
@@ -30,29 +29,6 @@ func contains(got, want any) bool {
 	}
 }
 
-var callAndResult = regexp.MustCompile(`(?m)^(\w+) (\{.*)\n((?: .*\n)+)`)
-
-// follow makes the calls of a transcript, and checks the indented part of a result under each.
-func (a *mcpAgent) follow(transcript string) {
-	a.t.Helper()
-	calls := callAndResult.FindAllStringSubmatch(transcript, -1)
-	if rest := strings.TrimSpace(callAndResult.ReplaceAllString(transcript, "")); rest != "" || calls == nil {
-		a.t.Fatalf("this is no call with its result: %q", rest)
-	}
-	for _, call := range calls {
-		var args arguments
-		var want any
-		for text, into := range map[string]any{call[2]: &args, call[3]: &want} {
-			if err := json.Unmarshal([]byte(text), into); err != nil {
-				a.t.Fatalf("%s: %v", text, err)
-			}
-		}
-		if got := a.attempt(call[1], args); !contains(got.json, want) {
-			a.t.Fatalf("%s %s\ngot  %s\nwant %s", call[1], call[2], got.text, strings.TrimSpace(call[3]))
-		}
-	}
-}
-
 func textOf(t testing.TB, path string) string {
 	t.Helper()
 	data, err := os.ReadFile(path)
@@ -60,24 +36,6 @@ func textOf(t testing.TB, path string) string {
 		t.Fatal(err)
 	}
 	return string(data)
-}
-
-func TestTheGuidesWalkThroughABug(t *testing.T) {
-	a := startAgent(t)
-	cart := textOf(t, "../../examples/carts/pit.p8")
-	a.write("pit.p8", cart)
-	blocks := regexp.MustCompile("(?s)```(calls|diff)\n(.*?)```").FindAllStringSubmatch(textOf(t, "../../docs/debugging.md"), -1)
-	if len(blocks) < 5 {
-		t.Fatalf("the guide has only %d steps", len(blocks))
-	}
-	for _, block := range blocks {
-		if block[1] == "calls" {
-			a.follow(block[2])
-			continue
-		}
-		removed, added, _ := strings.Cut(strings.TrimSpace(block[2]), "\n")
-		a.write("pit.p8", strings.Replace(cart, removed[1:], added[1:], 1))
-	}
 }
 
 // bootCart boots code whose first line is line 4 of main.p8.

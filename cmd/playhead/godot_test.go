@@ -13,7 +13,6 @@ import (
 
 func TestAGodotReplayPassesWithNoDisplayUntilTheGameChanges(t *testing.T) {
 	t.Setenv("DISPLAY", "")
-	t.Setenv(godot.CacheVariable, t.TempDir())
 	_, err := godot.Find(t.Context())
 	if err = cmp.Or(err, godot.CheckDisplay()); err != nil && os.Getenv("CI") == "" {
 		t.Skip(err)

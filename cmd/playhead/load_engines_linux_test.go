@@ -21,8 +21,6 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 	"golang.org/x/sys/unix"
-
-	"github.com/playhead-dev/playhead/plugins/godot"
 )
 
 // loadVariable turns on the test that needs every engine, and a minute.
@@ -88,7 +86,7 @@ func TestEveryEngineWhileEverythingIsKilled(t *testing.T) {
 		t.Fatal(err)
 	}
 	defer os.RemoveAll(temp)
-	a := &arena{t: t, answers: map[string]*atomic.Int64{}, env: []string{"TMPDIR=" + temp, "PLAYHEAD_STATE_DIR=" + t.TempDir(), godot.CacheVariable + "=" + t.TempDir()}}
+	a := &arena{t: t, answers: map[string]*atomic.Int64{}, env: []string{"TMPDIR=" + temp, "PLAYHEAD_STATE_DIR=" + t.TempDir()}}
 	for _, engine := range loadedEngines {
 		a.answers[engine.backend] = new(atomic.Int64)
 	}

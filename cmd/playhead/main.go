@@ -20,24 +20,28 @@ type commandLine struct {
 	VersionFlag kong.VersionFlag `name:"version" hidden:""`
 
 	Serve      serveCmd      `cmd:"" default:"withargs" help:"Serve MCP on standard input and output, or with --http ADDR over HTTP. The default."`
-	Demo       demoCmd       `cmd:"" help:"Play the bundled games through a real MCP client, and print each call."`
+	Demo       demoCmd       `cmd:"" help:"Play the bundled game of each engine that is installed, through a real MCP client, and print each call."`
 	Call       callCmd       `cmd:"" passthrough:"" help:"Call any tool, as playhead call step --buttons right --frames 30. Its session stays open for the next."`
 	Run        runCmd        `cmd:"" help:"Run a game or a replay without MCP, and print its log."`
 	Play       playCmd       `cmd:"" help:"Play a game, a replay or a stored session yourself, in the viewer."`
 	Test       testCmd       `cmd:"" help:"Run replay files as tests. Exits 0 if all pass, 1 if one fails, 2 if one could not run."`
 	Plugin     pluginCmd     `cmd:"" help:"List, write and check plugins."`
-	Doctor     doctorCmd     `cmd:"" help:"Tell what was found (plugins, PICO-8, apps, ports), and what to do about what was not."`
+	Doctor     doctorCmd     `cmd:"" help:"Tell what was found (plugins, engines, apps, ports), and what to do about what was not."`
 	Completion completionCmd `cmd:"" help:"Print the script that gives a shell completions."`
 	Version    versionCmd    `cmd:"" help:"Print the version."`
 	ShellHost  shellHostCmd  `cmd:"" hidden:""`
 	Builtin    builtinCmd    `cmd:"" hidden:""`
 }
 
+func newParser(line *commandLine) *kong.Kong {
+	return kong.Must(line, kong.Name("playhead"), kong.Vars{"version": "playhead " + version()},
+		kong.Description("An MCP server that lets an agent play, debug and test games."), kong.Exit(exit))
+}
+
 func main() {
-	ignoreEmptyViewerVariables()
+	ignoreEmptyVariables()
 	var line commandLine
-	parser := kong.Must(&line, kong.Name("playhead"), kong.Vars{"version": "playhead " + version()},
-		kong.Description("An MCP server that lets an agent play and debug games."), kong.Exit(exit))
+	parser := newParser(&line)
 	if answerShell(parser) {
 		return
 	}

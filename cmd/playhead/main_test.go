@@ -38,6 +38,7 @@ func TestMain(m *testing.M) {
 	state, _ := os.MkdirTemp("", "state") // for a command that is given none of its own
 	defer os.RemoveAll(state)
 	os.Setenv("PLAYHEAD_STATE_DIR", state)
+	os.Setenv("PLAYHEAD_CACHE_DIR", filepath.Join(state, "cache")) // so that Godot's demo is imported once
 	m.Run()
 }
 

@@ -29,18 +29,7 @@ type mcpAgent struct {
 	pid  int
 }
 
-func startAgent(t testing.TB) *mcpAgent {
-	t.Helper()
-	root := t.TempDir()
-	cmd := playhead(t, "--root", root, "--backends", "pico8")
-	cmd.Env = append(cmd.Env, "PICO8_MCP_VIEWER=0")
-	session, err := mcp.NewClient(&mcp.Implementation{Name: "test"}, nil).Connect(t.Context(), &mcp.CommandTransport{Command: cmd}, nil)
-	if err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(func() { _ = session.Close() })
-	return &mcpAgent{session, t, root, cmd.Process.Pid}
-}
+func startAgent(t testing.TB) *mcpAgent { return startAgentOn(t, "pico8") }
 
 func (a *mcpAgent) write(name, content string) {
 	a.t.Helper()

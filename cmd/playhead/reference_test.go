@@ -8,6 +8,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/alecthomas/kong"
+
 	"github.com/playhead-dev/playhead/host"
 	"github.com/playhead-dev/playhead/sdk"
 	"github.com/playhead-dev/playhead/sdk/verbs"
@@ -40,6 +42,7 @@ func TestToolReference(t *testing.T) {
 	}
 	checkGenerated(t, "tools.md", page.String())
 	checkGenerated(t, "engines.md", enginesPage())
+	checkGenerated(t, "commands.md", commandsPage())
 }
 
 func checkGenerated(t *testing.T, name, page string) {
@@ -90,6 +93,40 @@ func enginesPage() string {
 		})
 	}
 	return page + "\nEvery engine has `" + strings.Join(everyOne, "`, `") + "`.\n"
+}
+
+// commandsPage is the command line's own help, as tables.
+func commandsPage() string {
+	flagRows := func(flags []*kong.Flag) (rows string) {
+		for _, f := range flags {
+			if !f.Hidden && f.Name != "help" {
+				usage := strings.TrimSpace(f.String())
+				if f.Tag.Negatable != "" {
+					usage = "--[no-]" + f.Name
+				}
+				rows += fmt.Sprintf("| `%s` | %s", usage, f.Help)
+				for _, variable := range f.Envs {
+					rows += " Also `" + variable + "`."
+				}
+				rows += " |\n"
+			}
+		}
+		return rows
+	}
+	const flagsHead = "| flag | meaning |\n|---|---|\n"
+	model, commands, own := newParser(new(commandLine)).Model, "", ""
+	for _, command := range model.Leaves(true) {
+		usage := "playhead " + command.Path()
+		for _, argument := range command.Positional {
+			usage += " " + strings.ToUpper(argument.Name)
+		}
+		commands += fmt.Sprintf("| `%s` | %s |\n", usage, command.Help)
+		if rows := flagRows(command.Flags); rows != "" {
+			own += "\n## " + command.Path() + "\n\n" + flagsHead + rows
+		}
+	}
+	return "# Commands\n\n<!-- Generated from the declarations by: " + mendReference + " -->\n\n| command | does |\n|---|---|\n" + commands +
+		"\n## Every command\n\n" + flagsHead + flagRows(model.Flags) + "\n[The server](server.md#settings) has the variables that are no flag.\n" + own
 }
 
 // ownNames describes a stepped backend's tools, where they are not those of game_*.

@@ -22,9 +22,9 @@ type viewerFlags struct {
 	ViewerChunk int  `env:"PICO8_MCP_VIEWER_CHUNK" default:"15" placeholder:"N" help:"The most frames between two pictures of a long step. Default: ${default}."`
 }
 
-// ignoreEmptyViewerVariables makes a variable that a client's settings left blank count as unset.
-func ignoreEmptyViewerVariables() {
-	for _, name := range []string{"PICO8_MCP_VIEWER", "PICO8_MCP_VIEWER_PORT", "PICO8_MCP_VIEWER_CHUNK"} {
+// ignoreEmptyVariables makes a variable that a client's settings left blank count as unset.
+func ignoreEmptyVariables() {
+	for _, name := range []string{"PICO8_MCP_VIEWER", "PICO8_MCP_VIEWER_PORT", "PICO8_MCP_VIEWER_CHUNK", "PLAYHEAD_MEMORY"} {
 		if os.Getenv(name) == "" {
 			_ = os.Unsetenv(name)
 		}

@@ -74,9 +74,10 @@ func locate() (string, error) {
 }
 
 func usualPlaces() (paths []string) {
+	const inApp = "/Godot*.app/Contents/MacOS/Godot"
 	home, _ := os.UserHomeDir() // without one, those patterns match nothing
 	patterns := map[string][]string{
-		"darwin":  {"/Applications/Godot*.app/Contents/MacOS/Godot", home + "/Applications/Godot*.app/Contents/MacOS/Godot"},
+		"darwin":  {"/Applications" + inApp, home + "/Applications" + inApp, home + "/Library/Application Support/Steam/steamapps/common/Godot Engine" + inApp},
 		"linux":   {home + "/.local/share/Steam/steamapps/common/Godot Engine/godot.x11.opt.tools.64"},
 		"windows": {os.Getenv("LOCALAPPDATA") + `\Microsoft\WinGet\Packages\GodotEngine*\Godot_v4*64.exe`, os.Getenv("ProgramFiles(x86)") + `\Steam\steamapps\common\Godot Engine\godot*.exe`},
 	}

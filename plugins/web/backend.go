@@ -45,6 +45,7 @@ func engine(tabs *tabs) game.Engine {
 		Options:     Options{},
 		Features:    features,
 		Samples:     map[string]game.Sample{"demo": {FileName: "index.html", FS: demoFiles}},
+		Footprint:   400 << 20, // the browser's own processes, and its blank tabs
 		Start:       tabs.start,
 		Disk: func(gamePath string) func(string) ([]byte, error) {
 			if game.IsURL(gamePath) {
