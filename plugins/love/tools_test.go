@@ -62,12 +62,13 @@ func TestAGameMayHaveItsOwnLoop(t *testing.T) {
 
 func TestErrorsComeWithTheirPlace(t *testing.T) {
 	for name, c := range map[string]struct{ part, want string }{
-		"run":      {"function love.update() local hp = 3\n  return hp + nothing end", `"message":"attempt to perform arithmetic on global 'nothing' (a nil value)","file":"lib/part.lua","line":2,"source":"return hp + nothing end","stack":["update (lib/part.lua:2)"]`},
-		"draw":     {"function love.draw()\n  love.graphics.draw(nothing) end", `"message":"bad argument #1 to 'draw' (Drawable expected, got nil)","file":"lib/part.lua","line":2`},
-		"key":      {"function love.update()\n  love.keyboard.isDown('joy') end", `"message":"Invalid key constant: joy","file":"lib/part.lua","line":2`},
-		"syntax":   {"\nx = = 1", `"message":"unexpected symbol near '='","file":"lib/part.lua","line":2`},
-		"overflow": {"local function f()\n  return 1 + f() end love.update = f", `stack overflow"`}, // LuaJIT does not always call the handler that finds its place
-		"thread":   {`love.thread.newThread("error('torn')\n"):start()`, "torn"},
+		"run":             {"function love.update() local hp = 3\n  return hp + nothing end", `"message":"attempt to perform arithmetic on global 'nothing' (a nil value)","file":"lib/part.lua","line":2,"source":"return hp + nothing end","stack":["update (lib/part.lua:2)"]`},
+		"draw":            {"function love.draw()\n  love.graphics.draw(nothing) end", `"message":"bad argument #1 to 'draw' (Drawable expected, got nil)","file":"lib/part.lua","line":2`},
+		"key":             {"function love.update()\n  love.keyboard.isDown('joy') end", `"message":"Invalid key constant: joy","file":"lib/part.lua","line":2`},
+		"syntax":          {"\nx = = 1", `"message":"unexpected symbol near '='","file":"lib/part.lua","line":2`},
+		"overflow":        {"local function f()\n  return 1 + f() end love.update = f", `stack overflow","file":"lib/part.lua"`},
+		"overflow in two": {"local g local function f(n)\n  return 1 + g(n) end function g(n) return f(n + 1) + 1 end love.update = f", `stack overflow","file":"lib/part.lua"`},
+		"thread":          {`love.thread.newThread("error('torn')\n"):start()`, "torn"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			p, _ := play(t, `require "lib.part"`, "lib/part.lua", c.part)

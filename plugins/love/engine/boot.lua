@@ -82,9 +82,11 @@ local function playedKeys()
 end
 
 --- Returns an error as an answer has it, and its place.
-local function examine(routine, problem)
+---@param calls Call[]? those of a stack that has overflowed, if it is gone
+local function examine(routine, problem, calls)
   local message = tostring(problem)
-  local place = string.find(message, "stack overflow") and { calls = stack.calls(routine, true), locals = {}, upvalues = {} } or stack.place(routine)
+  local isFull = string.find(message, "stack overflow")
+  local place = isFull and { calls = calls or stack.calls(routine, true), locals = {}, upvalues = {} } or stack.place(routine)
   local call, isUnbuilt = place.calls[1] or {}, string.find(message, "^Syntax error: ")
   local file, line, rest = string.match(string.gsub(message, "^Syntax error: ", ""), "^([^\n:]+):(%d+): (.-)%s*$")
   for _, known in ipairs(code.files) do -- Lua cuts a long name short
@@ -149,7 +151,7 @@ return function()
     return link.receive()
   end
   -- The game has a stack of its own, which is examined from another, as it may have overflowed.
-  local routine, failure, place
+  local deepCalls, routine, failure, place = stack.watchGrowth()
   local examineApart = coroutine.wrap(function(problem) failure, place = examine(routine, problem) end)
   routine = coroutine.create(function() return xpcall(play, examineApart) end)
   local _, isSound, problem
@@ -157,7 +159,7 @@ return function()
     _, isSound, problem = coroutine.resume(routine)
   end
   if isSound then frames.stop() end
-  failure = failure or { message = tostring(problem) }
+  if not failure then failure, place = examine(routine, problem, deepCalls()) end
   if frames.isServing then error(failure.message, 0) end -- the fault is the bridge's own
   frames.stop(failure, place)
 end

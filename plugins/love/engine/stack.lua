@@ -1,7 +1,7 @@
 -- The calls that the game is inside.
 local stack = {}
 
-local MOST_CALLS = 40
+local MOST_CALLS, DEEP = 40, 200
 
 ---@class Call
 ---@field file string
@@ -32,6 +32,17 @@ function stack.calls(routine, isFull)
     end
   end
   return calls
+end
+
+--- LuaJIT calls no error handler when compiled code overflows the stack. Such code leaves its trace each time
+--- that the stack must grow, which is otherwise rare, so the calls are noted then.
+---@return fun(): Call[] deepCalls those of the last such time
+function stack.watchGrowth()
+  local calls = {}
+  jit.attach(function()
+    if debug.getinfo(DEEP, "") and coroutine.running() then calls = stack.calls() end
+  end, "texit")
+  return function() return calls end
 end
 
 ---@param calls Call[]
