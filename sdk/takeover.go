@@ -20,7 +20,7 @@ type Controls struct {
 	// Buttons are among [SessionInfo.Buttons].
 	Buttons []string `json:"buttons" max:"32"`
 	// Keys are characters, or lower-case names: space, enter, escape, tab,
-	// backspace, delete, left, right, up, down, shift.
+	// backspace, delete, left, right, up, down, shift, ctrl.
 	Keys []string `json:"keys" max:"32"`
 	// Pointer is nil while it is off the picture.
 	Pointer *Pointer `json:"pointer"`

@@ -82,7 +82,7 @@ func (p *person) follow(ctx context.Context, now sdk.Controls) {
 		}
 		if since, held := before[key]; held {
 			p.keys[key] = since
-		} else if p.keys[key] = time.Now(); key == "shift" || !p.strike(ctx, key) { // an app takes no modifiers
+		} else if p.keys[key] = time.Now(); key == "shift" || key == "ctrl" || !p.strike(ctx, key) { // an app takes no modifiers
 			p.keys[key] = time.Time{}
 		}
 	}

@@ -71,6 +71,7 @@ func playMeadow(p *player, file string) {
 	p.expectPixel(300, 150, "#0000ff")
 	p.call("read", "{}").has(`"meadow":{"purse"`, `.scene.scenes[0].children.list[0]: Rectangle hero at 80,50`)
 	p.call("why", `{"value":"meadow.purse.coins","limit":1}`).has(`"file":"`+file+`","line":19,"source":"this.purse.coins += amount;"`, `"old":5,"new":10`)
+	p.call("source", `{"file":"main.ts","from":19,"to":19}`).has(`this.purse.coins += amount;`)
 	p.call("debug", `{"action":"break","at":"main.ts:19"}`)
 	p.step(`"frames":30`).has(`"state":"break"`, `"amount":5`)
 	p.expect("amount * 2", "10")

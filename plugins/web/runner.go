@@ -148,9 +148,15 @@ func (r *runner) Abilities() game.Abilities {
 		Features: features, Footprint: footprint, HasCostlyPictures: true, Size: image.Pt(r.options.Width, r.options.Height),
 		Evaluate: r.evaluateQuestion, CheckNames: r.checkNames, Variables: r.variables, Glance: r.glance, Edit: r.edit, Hazards: r.hazards,
 		NeedsInspection: func(probe game.Probe) bool { return probe.Profile || probe.Cover },
-		CheckBreakpoint: r.checkBreakpoint, Position: r.position, Lines: r.lines,
+		CheckBreakpoint: r.checkBreakpoint, Position: r.position, Lines: r.lines, Originals: r.originals,
 		LimitFrames: func(share float64) { r.share = share },
 	}
+}
+
+func (r *runner) originals(ctx context.Context) (map[string]string, error) {
+	r.ctx = ctx
+	all := r.scripts().Originals()
+	return all, r.err
 }
 
 func (r *runner) hazards(ctx context.Context) (lines []string, err error) {

@@ -72,6 +72,9 @@ type Abilities struct {
 	Position func(context.Context) (*Position, error)
 	// Lines returns every line that can run, in order, of all the code that has been loaded.
 	Lines func(context.Context) ([]Line, error)
+	// Originals returns the text of each file that the running code was compiled from, by the name that a
+	// [Line] has. Other source is shown as it was read.
+	Originals func(context.Context) (map[string]string, error)
 	// Differences returns at most limit of the variables that have another value in after. Without it,
 	// the Variables of the two are compared.
 	Differences func(ctx context.Context, after Runner, limit int) ([]Difference, error)

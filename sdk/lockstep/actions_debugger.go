@@ -77,10 +77,10 @@ type sourceRequest struct {
 
 // wholeSource gives one file's text or, without a name, the size of each.
 func wholeSource(ctx context.Context, s *session.Session, a sourceRequest) (*tool.Result, error) {
-	if _, err := s.Can(ctx); err != nil { // the boot reads the files
+	all, err := sourcesOf(ctx, s)
+	if err != nil {
 		return nil, err
 	}
-	all := sourcesOf(s.Engine, s.Files)
 	if a.File == "" {
 		sizes := map[string]int{}
 		for name, text := range all {

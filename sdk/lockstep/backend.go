@@ -96,7 +96,7 @@ func (b *Backend) do(ctx context.Context, call *tool.Call, id string, work func(
 		if errors.Is(err, run.ErrLoading) && !call.Action {
 			result, err = s.Loading(tool.Obj("incomplete", true))
 		}
-		if s.IsUnpublished() {
+		if s.IsUnpublished() && (!call.Action || !open.TakenOver()) { // a person's play is published at its own pace
 			s.Publish(ctx)
 		}
 		if call.Action { // what the agent has yet to hear stays for it

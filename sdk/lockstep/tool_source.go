@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io/fs"
 	"maps"
+	"net/url"
 	"path"
 	"slices"
 	"strings"
@@ -14,6 +15,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"github.com/playhead-dev/playhead/sdk/game"
+	"github.com/playhead-dev/playhead/sdk/lockstep/internal/run"
 	"github.com/playhead-dev/playhead/sdk/lockstep/internal/session"
 	"github.com/playhead-dev/playhead/sdk/tool"
 	"github.com/playhead-dev/playhead/sdk/verbs"
@@ -30,10 +32,10 @@ type sources map[string]string
 
 func (b *Backend) source(ctx context.Context, call *tool.Call, a verbs.SourceArgs) (*tool.Result, error) {
 	return b.do(ctx, call, a.SessionID, func(s *session.Session) (*tool.Result, error) {
-		if _, err := s.Can(ctx); err != nil { // the boot reads the files
+		all, err := sourcesOf(ctx, s)
+		if err != nil {
 			return nil, err
 		}
-		all := sourcesOf(s.Engine, s.Files)
 		names := slices.Sorted(maps.Keys(all))
 		if a.File != "" || a.Find == "" && (a.From > 0 || a.To > 0) {
 			name, err := chooseSource(names, a.File)
@@ -51,7 +53,30 @@ func (b *Backend) source(ctx context.Context, call *tool.Call, a verbs.SourceArg
 	})
 }
 
-func sourcesOf(e *game.Engine, files *game.Files) sources {
+// sourcesOf has the originals of compiled code in the place of what was served under their names.
+func sourcesOf(ctx context.Context, s *session.Session) (sources, error) {
+	can, err := s.Can(ctx) // the boot reads the files
+	if err != nil {
+		return nil, err
+	}
+	all := textFiles(s.Engine, s.Files)
+	if can.Originals == nil {
+		return all, nil
+	}
+	c, err := s.Live(ctx)
+	if err != nil {
+		return nil, err
+	}
+	originals, err := run.Ask(ctx, c, c.Can.Originals)
+	maps.DeleteFunc(all, func(name, _ string) bool {
+		address, err := url.Parse(name)
+		return err == nil && game.IsURL(name) && originals[strings.TrimPrefix(address.Path, "/")] != ""
+	})
+	maps.Copy(all, originals)
+	return all, err
+}
+
+func textFiles(e *game.Engine, files *game.Files) sources {
 	all, read := sources{}, maps.Collect(files.All())
 	if len(read) == 0 && files.Folder() == "" { // a sample that is read as a folder leaves no record
 		_ = fs.WalkDir(files, ".", func(name string, _ fs.DirEntry, _ error) error {
@@ -62,6 +87,10 @@ func sourcesOf(e *game.Engine, files *game.Files) sources {
 	for name, data := range opened(read) {
 		if e.SourceOf != nil {
 			data = e.SourceOf(name, data)
+		}
+		// Assets may be large, and most show what they are at once. UTF-16 has zeros too, and starts with 0xfe or 0xff.
+		if bytes.IndexByte(data[:min(len(data), 512)], 0) >= 0 && data[0] < 0xfe {
+			continue
 		}
 		if text, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop), data); len(text) > 0 && bytes.IndexByte(text, 0) < 0 {
 			all[name] = string(text)

@@ -64,6 +64,7 @@ export function describeBindings(open) {
 const namedKeys = new Map([
   [" ", "space"], ["ArrowLeft", "left"], ["ArrowRight", "right"], ["ArrowUp", "up"], ["ArrowDown", "down"], ["Enter", "enter"],
   ["Escape", "escape"], ["Tab", "tab"], ["Backspace", "backspace"], ["Delete", "delete"], ["Shift", "shift"],
+  ["Control", "ctrl"],
 ]);
 
 /**

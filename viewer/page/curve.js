@@ -15,6 +15,7 @@ export class Curve {
   #numbers = [];
   #span = 1;
   #frame = 0;
+  #isInside = false;
   #redraw = () => this.#plot.redraw();
 
   /**
@@ -26,7 +27,7 @@ export class Curve {
   constructor(parent, path, seek, unpin) {
     const rail = make("span", "rail");
     const remove = Object.assign(make("button", "icon", icon("close")), { title: "Remove the plot", ariaLabel: `Remove the plot of ${path}`, onclick: unpin });
-    const name = make("span", "name", Object.assign(make("span", "path", path), { title: path }), this.#reading, remove);
+    const name = make("span", "name", Object.assign(make("span", "path", path), { title: path }), remove, this.#reading);
     this.#row = parent.appendChild(make("div", "curve", name, rail));
     this.#row.dataset.path = path;
     this.#plot = new uPlot({
@@ -55,8 +56,12 @@ export class Curve {
     this.#range.textContent = known.length > 0 ? `${format(known.reduce((a, b) => Math.min(a, b)))} to ${format(known.reduce((a, b) => Math.max(a, b)))}` : "";
   }
 
-  /** @param {number} frame */
-  showFrame(frame) {
+  /**
+   * @param {number} frame
+   * @param {boolean} isInside whether the game is paused in it, and so may not have the frame's number yet
+   */
+  showFrame(frame, isInside) {
+    this.#isInside = isInside;
     this.#frame = frame;
     this.#showReading();
   }
@@ -70,7 +75,9 @@ export class Curve {
 
   #showReading() {
     const pointed = this.#plot?.cursor.idx ?? null; // the plot calls this as it is made
-    const number = this.#numbers[pointed ?? this.#frame] ?? null;
-    this.#reading.textContent = `${number === null ? "–" : format(number)}${pointed === null ? "" : ` at ${pointed}`}`;
+    /** @param {number} frame */
+    const at = (frame) => (typeof this.#numbers[frame] === "number" ? format(this.#numbers[frame]) : "–");
+    const now = new Set([at(this.#frame - Number(this.#isInside)), at(this.#frame)]);
+    this.#reading.textContent = pointed === null ? [...now].join(" → ") : `${at(pointed)} at ${pointed}`;
   }
 }

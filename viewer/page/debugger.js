@@ -118,7 +118,7 @@ export class Debugger {
     const { run, branch } = /** @type {Outline} */ (timeline.outline);
     const began = performance.now();
     try {
-      this.#last = /** @type {Variables} */ (await act("variables", { open: [...this.#open].slice(-mostOpen) }));
+      this.#last = /** @type {Variables} */ (await act("variables", { open: [...this.#open, ...(this.#last?.variables?.self ? ["self"] : [])].slice(-mostOpen) }));
     } catch (error) {
       panel.ariaBusy = "true";
       return this.#say(/** @type {Error} */ (error).message);
@@ -144,7 +144,9 @@ export class Debugger {
     // Some engines give the file's variables as upvalues too.
     const upvalues = Object.entries(at?.upvalues ?? {}).filter(([name, value]) =>
       !String(value).startsWith("[function") && !(name in variables && (typeof value === "object" || value === variables[name])));
-    const locals = [...new Map([...upvalues, ...Object.entries(at?.locals ?? {})])];
+    // An engine that lists its scene as self means the paused object by that inside a frame.
+    const self = Object.entries(contents).filter(([path]) => at && path === "self" && "self" in variables);
+    const locals = [...new Map([...self, ...upvalues, ...Object.entries(at?.locals ?? {})])];
     const word = /** @type {HTMLInputElement} */ (find(this.#root, ".variables input")).value.trim().toLowerCase();
     /** @param {[string, unknown][]} all */
     const matching = (all) => all.filter(([name]) => name.toLowerCase().includes(word));

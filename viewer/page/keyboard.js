@@ -9,6 +9,7 @@ const mostTaps = 40;
 
 /** What a US keyboard has. Engines know no other keys, so any other character goes as text. */
 const onAKey = /^[ -~]$/;
+const unshifted = /^[\d`\-=[\]\\;',./]$/;
 
 /** The keys that a person holds, and what they type, for the length of one take-over. */
 export class Keyboard {
@@ -44,7 +45,8 @@ export class Keyboard {
     const name = this.#open.keyboard ? keyName(event) : undefined;
     if (isShortcut(event) || (!name && !isBound)) return;
     event.preventDefault();
-    const isText = this.#open.typing && name === event.key && !onAKey.test(name);
+    // On another layout, Shift may give a sign that it would turn into a different one there.
+    const isText = this.#open.typing && name === event.key && (!onAKey.test(name) || (event.shiftKey && unshifted.test(name)));
     if (event.repeat) return this.#repeat(event.code, name);
     this.#down.set(event.code, isText ? undefined : name);
     this.#report(isText ? name : "");
@@ -90,7 +92,7 @@ export class Keyboard {
   #type(characters) {
     if (this.#open.typing && characters.length > mostTaps) return this.#report(characters.join(""));
     for (const character of characters) {
-      if (this.#open.typing && !onAKey.test(character)) this.#report(character);
+      if (this.#open.typing && (!onAKey.test(character) || /[A-Z]/.test(character))) this.#report(character);
       else this.#tap(character === " " ? "space" : character);
     }
   }
@@ -124,6 +126,6 @@ export class Keyboard {
  */
 function isShortcut(event) {
   const { key, altKey, ctrlKey, metaKey } = event;
-  if (metaKey || (ctrlKey && !altKey)) return true;
+  if (metaKey || (ctrlKey && !altKey && !/^(Control|Arrow\w+| )$/.test(key))) return true;
   return altKey && !event.getModifierState("AltGraph") && ([...key].length > 1 || /^[a-z\d ]$/i.test(key));
 }

@@ -96,12 +96,16 @@ export class Screen {
     this.#onShown(frame);
   }
 
-  /** Gives each of the game's pixels a whole number of the display's, so that all are the same size. */
+  /**
+   * Gives each of the game's pixels a whole number of the display's, so that all are the same size. A picture that
+   * is too large for two each, and is no tiny console's, fills the stage instead.
+   */
   #fit() {
     const { width, height } = this.canvas;
     const room = Math.min(this.stage.clientWidth / width, this.stage.clientHeight / height) * devicePixelRatio;
-    const scale = (room < 1 ? room : Math.floor(room)) / devicePixelRatio;
-    this.#picture.classList.toggle("reduced", room < 1);
+    const isSmooth = room < (width > 256 ? 2 : 1);
+    const scale = (isSmooth ? room : Math.floor(room)) / devicePixelRatio;
+    this.#picture.classList.toggle("smooth", isSmooth);
     Object.assign(this.#picture.style, { width: `${width * scale}px`, height: `${height * scale}px` });
   }
 }

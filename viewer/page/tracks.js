@@ -75,7 +75,7 @@ export class Tracks {
     this.#scan.update();
     this.#root.style.setProperty("--now", String(outline.frame / span));
     if (this.#drawnSpan !== `${span} ${this.#scan.to}`) this.#draw();
-    for (const curve of this.#curves.values()) curve.showFrame(outline.frame);
+    for (const curve of this.#curves.values()) curve.showFrame(outline.frame, outline.state === "break");
   }
 
   /** @param {number} frame */
@@ -89,7 +89,7 @@ export class Tracks {
     this.#drawnSpan = `${span} ${to}`;
     for (const [path, curve] of this.#curves) {
       curve.draw(values.get(path) ?? [], span);
-      curve.showFrame(outline?.frame ?? 0);
+      curve.showFrame(outline?.frame ?? 0, outline?.state === "break");
     }
 
     /** @type {Map<string, Mark[]>} by the look and the label of their row */

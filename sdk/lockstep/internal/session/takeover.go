@@ -19,6 +19,8 @@ const (
 	mostUnpublished = 400 * time.Millisecond
 	// mostLateness is how far the game may fall behind the clock and still catch up.
 	mostLateness = 100 * time.Millisecond
+	// mostPictureTime is how much of a slow picture is added to that.
+	mostPictureTime = 300 * time.Millisecond
 )
 
 // TakeOver plays a session at its true speed. do runs work on the session; each frame is a job of its
@@ -36,6 +38,8 @@ func TakeOver(ctx context.Context, controls <-chan sdk.Controls, do func(context
 	}()
 
 	person := inputQueue{changes: controls}
+	// slowest is the longest job since the game was last on time. A slow picture must not make it give up on the clock.
+	var slowest time.Duration
 	for due := time.Now(); ctx.Err() == nil || person.hasMore(); {
 		var period time.Duration
 		var isOver bool
@@ -55,16 +59,22 @@ func TakeOver(ctx context.Context, controls <-chan sdk.Controls, do func(context
 			period = time.Second / time.Duration(c.Status.Rate())
 			batch := game.Batch{Spans: []game.Span{{Input: person.next(), Frames: 1}}, Probe: probe}
 			batch.IsHeard = person.held.Listens
+			began := time.Now()
 			// A game whose pictures are slow keeps its speed, and shows fewer of them.
 			err = s.StepForPerson(lasting, batch, !c.Can.HasCostlyPictures || time.Since(due) < period)
+			if c.Can.HasCostlyPictures {
+				slowest = min(max(slowest, time.Since(began)), mostPictureTime)
+			}
 			isOver = c.Status.State == game.Break || c.Status.State == game.Failed && person.held.Breaks
 			return err
 		})
 		if err != nil || isOver {
 			return err
 		}
-		if due = due.Add(period); time.Since(due) > mostLateness {
-			due = time.Now()
+		if due = due.Add(period); time.Since(due) > mostLateness+slowest {
+			due, slowest = time.Now(), 0
+		} else if time.Until(due) > 0 {
+			slowest = 0
 		}
 		select {
 		case <-time.After(time.Until(due)):
