@@ -161,6 +161,7 @@ func TestTheTimelineHasPlotsAndMarks(t *testing.T) {
 	drawn("o", "M10 0H11V1H10Z")
 	drawn("right", "M11 0H62V1H11Z")
 	drawn("errors", "M62 0V1")
+	drawn("sounds", "M11 0V1")
 
 	p.click(variable("x", "pin"))
 	p.says(".curve .range", "0 to 102")

@@ -5,6 +5,9 @@ import "sync/atomic"
 // LogList is the list of a result that [Output.Log] adds to.
 const LogList = "log"
 
+// SoundsList is the list that names what has begun to play.
+const SoundsList = "sounds"
+
 // Output takes what a game says, for the next result. Frames that are replayed say nothing again, so a
 // line must be given before the call that caused it returns. It is safe for concurrent use, and the zero
 // value drops everything.

@@ -1,9 +1,11 @@
 package lockstep
 
 import (
+	"fmt"
 	"image"
 	"strings"
 	"testing"
+	"testing/fstest"
 
 	"github.com/playhead-dev/playhead/sdk/game"
 )
@@ -29,5 +31,14 @@ func TestScreenShowsAnotherView(t *testing.T) {
 	}
 	if refusal := p.attempt(t.Context(), "screen", `{"show":"mop"}`).Text; !strings.Contains(refusal, "views are map") {
 		t.Errorf("a view that is not there gave %s", refusal)
+	}
+}
+
+func TestASampleThatIsAFolderHasItsSource(t *testing.T) {
+	engine := game.Engine{Samples: map[string]game.Sample{"demo": {FileName: "main", FS: fstest.MapFS{
+		"main": {Data: []byte("one")}, "more/enemy.gd": {Data: []byte("two")}, "art.png": {Data: []byte("\x89PNG\x00")},
+	}}}}
+	if got := fmt.Sprint(textFiles(&engine, engine.NewFiles("main"))); got != "map[main:one more/enemy.gd:two]" {
+		t.Errorf("its source is %s", got)
 	}
 }

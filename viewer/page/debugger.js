@@ -150,7 +150,8 @@ export class Debugger {
     const word = /** @type {HTMLInputElement} */ (find(this.#root, ".variables input")).value.trim().toLowerCase();
     /** @param {[string, unknown][]} all */
     const matching = (all) => all.filter(([name]) => name.toLowerCase().includes(word));
-    const listed = matching(Object.entries(variables));
+    // Constants and classes, which have capitals, seldom change.
+    const listed = matching(Object.entries(variables)).toSorted(([a], [b]) => Number(/^[A-Z]/.test(a)) - Number(/^[A-Z]/.test(b)));
     find(this.#root, ".scope").hidden = locals.length === 0;
     this.#locals.show(matching(locals), { contents, firstItem }, hasMoved);
     this.#variables.show(listed, { contents, firstItem, canPin: true, hidden: new Set(locals.map(([name]) => name)) }, hasMoved);

@@ -123,7 +123,7 @@ type scan struct {
 func (s *scan) hear(list, line string, _ bool) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if list == "sounds" && len(s.heard) < soundsPerFrame {
+	if list == game.SoundsList && len(s.heard) < soundsPerFrame {
 		s.heard = append(s.heard, line)
 	}
 }

@@ -47,7 +47,9 @@ func (t *Transcript) Add(list, line string, once bool) {
 		t.lists[list] = &tool.Log{}
 	}
 	t.lists[list].Add(line)
-	t.unshown.Add(line)
+	if list != game.SoundsList { // the viewer has those on its timeline
+		t.unshown.Add(line)
+	}
 }
 
 // Take empties the lists into a result. The log is always among them.
@@ -65,7 +67,7 @@ func (t *Transcript) Take(into *tool.Object) {
 	t.lists, t.distinct = nil, nil
 }
 
-// TakeUnshown returns the lines, of every list, that have come since it was last called.
+// TakeUnshown returns the lines, of every list but the sounds, that have come since it was last called.
 func (t *Transcript) TakeUnshown() []string {
 	t.mu.Lock()
 	defer t.mu.Unlock()

@@ -17,10 +17,6 @@ const (
 	framesPerPublish = 15
 	// mostUnpublished bounds that for a slow game too.
 	mostUnpublished = 400 * time.Millisecond
-	// mostLateness is how far the game may fall behind the clock and still catch up.
-	mostLateness = 100 * time.Millisecond
-	// mostPictureTime is how much of a slow picture is added to that.
-	mostPictureTime = 300 * time.Millisecond
 )
 
 // TakeOver plays a session at its true speed. do runs work on the session; each frame is a job of its
@@ -38,10 +34,8 @@ func TakeOver(ctx context.Context, controls <-chan sdk.Controls, do func(context
 	}()
 
 	person := inputQueue{changes: controls}
-	// slowest is the longest job since the game was last on time. A slow picture must not make it give up on the clock.
-	var slowest time.Duration
-	for due := time.Now(); ctx.Err() == nil || person.hasMore(); {
-		var period time.Duration
+	for clock := (pace{due: time.Now()}); ctx.Err() == nil || person.hasMore(); {
+		var period, pictureTime time.Duration
 		var isOver bool
 		err := do(lasting, func(s *Session) error {
 			waiting, cancel := context.WithTimeout(ctx, time.Second)
@@ -60,10 +54,9 @@ func TakeOver(ctx context.Context, controls <-chan sdk.Controls, do func(context
 			batch := game.Batch{Spans: []game.Span{{Input: person.next(), Frames: 1}}, Probe: probe}
 			batch.IsHeard = person.held.Listens
 			began := time.Now()
-			// A game whose pictures are slow keeps its speed, and shows fewer of them.
-			err = s.StepForPerson(lasting, batch, !c.Can.HasCostlyPictures || time.Since(due) < period)
+			err = s.StepForPerson(lasting, batch, !c.Can.HasCostlyPictures || clock.hasTimeForPicture(period))
 			if c.Can.HasCostlyPictures {
-				slowest = min(max(slowest, time.Since(began)), mostPictureTime)
+				pictureTime = time.Since(began)
 			}
 			isOver = c.Status.State == game.Break || c.Status.State == game.Failed && person.held.Breaks
 			return err
@@ -71,13 +64,9 @@ func TakeOver(ctx context.Context, controls <-chan sdk.Controls, do func(context
 		if err != nil || isOver {
 			return err
 		}
-		if due = due.Add(period); time.Since(due) > mostLateness+slowest {
-			due, slowest = time.Now(), 0
-		} else if time.Until(due) > 0 {
-			slowest = 0
-		}
+		clock.advance(period, pictureTime)
 		select {
-		case <-time.After(time.Until(due)):
+		case <-time.After(time.Until(clock.due)):
 		case <-ctx.Done():
 		}
 	}
