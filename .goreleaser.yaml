@@ -22,7 +22,7 @@ archives:
       - goos: windows
         formats: [zip]
     wrap_in_directory: true
-    files: [LICENSE, README.md, completions/*, docs/*, examples/carts/*, skills/playhead/*]
+    files: [LICENSE, viewer/page/lib/LICENSES.txt, README.md, completions/*, docs/*, examples/carts/*, skills/playhead/*]
 
 checksum:
   name_template: checksums.txt

@@ -99,7 +99,7 @@ func (p *page) waitFor(condition string) {
 	eventually(p.t, condition, func() bool { return evaluate[bool](p, "Boolean("+condition+")") })
 }
 
-// click presses the middle of an element, once that is enabled and nothing covers it. It takes a selector, or
+// click presses the middle of an element, once that is enabled, at rest and not covered. It takes a selector, or
 // an expression that starts with $.
 func (p *page) click(element string) {
 	p.t.Helper()
@@ -114,7 +114,13 @@ func (p *page) middleOf(element string) (at [2]float64) {
 	eventually(p.t, element+" can be clicked", func() bool {
 		at = evaluate[[2]float64](p, `const e = `+element+`; e?.scrollIntoViewIfNeeded();
 			const box = e?.getBoundingClientRect(), at = box && [box.x + box.width / 2, box.y + box.height / 2];
-			at && !e.disabled && e.contains(document.elementFromPoint(...at)) ? at : [0, 0]`)
+			if (window.aim?.at !== String(at)) {
+				const aim = (window.aim = {at: String(at)});
+				requestAnimationFrame(() => requestAnimationFrame(() => (aim.isAtRest = true)));
+			}
+			const isReady = at && aim.isAtRest && !e.disabled && e.contains(document.elementFromPoint(...at));
+			if (isReady) aim = null;
+			isReady ? at : [0, 0]`)
 		return at != [2]float64{}
 	})
 	return at

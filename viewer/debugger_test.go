@@ -231,10 +231,11 @@ func TestTheLastSearchAndSurveyShow(t *testing.T) {
 	p.says(".finding.search p", "A way to x==5")
 	p.waitFor(`$(".way li").textContent.includes("→") && $(".search canvas").width === 128`)
 	for range 2 {
+		p.hasValue("x", "0")
 		p.click(".follow")
-		p.waitFor(`$(".play.moving")`)
-		p.waitFor(`!$(".play.moving")`)
 		p.hasValue("x", "5")
+		p.waitFor(`!$(".play.moving")`)
+		r.call("pico8_seek", args{"frame": 0})
 	}
 	p.waitFor(`$$(".lane").length === 1`)
 

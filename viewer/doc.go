@@ -1,5 +1,5 @@
-// Package viewer is the page where a person watches every session and takes
-// over. It knows sessions, pictures, inputs and figures, never an engine.
+// Package viewer is the page where a person watches every session, takes over
+// and debugs. It knows sessions, pictures, inputs and figures, never an engine.
 //
 // Nothing queues for a tab. A board holds the latest of everything and a short
 // history, and each tab is sent what it lacks whenever it can take more. So a

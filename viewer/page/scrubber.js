@@ -61,7 +61,7 @@ export class Scrubber {
     }
     this.#root.classList.toggle("branched", branches.length > 1);
     find(this.#root, ".length").textContent = `${frame} of ${branches.find(({ branch }) => branch === current)?.to ?? frame}`;
-    Object.assign(find(this.#root, ".drift"), { hidden: drift === null, textContent: `From frame ${drift}, the past did not play the same again, so what shows may differ from what happened.` });
+    Object.assign(find(this.#root, ".drift"), { hidden: typeof drift !== "number", textContent: `From frame ${drift}, the past did not play the same again, so what shows may differ from what happened.` });
     this.setObstacle(this.#obstacle);
   }
 

@@ -57,7 +57,6 @@ func (s *Session) Forward(ctx context.Context, frames int) error {
 	default:
 		_, err = s.playForPerson(ctx, game.Batch{Spans: []game.Span{{Frames: 1}}, Probe: probe})
 	}
-	s.showLastInput()
 	return err
 }
 
@@ -68,19 +67,15 @@ func (s *Session) MoveForPerson(ctx context.Context, motion game.Motion) error {
 	if c := s.Current(); err == nil && wasPaused && motion == game.Continue && c != nil && c.Status.State == game.Ready && s.IsInThePast() {
 		err = s.move(ctx, motion, true)
 	}
-	s.showLastInput()
 	return err
 }
 
-// showLastInput tells the viewer what was held in the present frame.
-func (s *Session) showLastInput() {
+// NoteMovedByPerson has the agent's next result say that a person has moved the session to where it is, and
+// shows them what was held there.
+func (s *Session) NoteMovedByPerson() {
 	for span := range s.Branch.Between(max(s.Now.At-1, 0), s.Now.At) {
 		s.ShowInput(span.Held())
 	}
-}
-
-// NoteMovedByPerson has the agent's next result say that a person has moved the session to where it is.
-func (s *Session) NoteMovedByPerson() {
 	s.person.movedTo = tool.Obj("frame", s.Now.Frame, "branch", s.Branch.ID)
 }
 
