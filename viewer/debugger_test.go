@@ -145,6 +145,12 @@ func TestBreakpointsStopAPersonWhoPlays(t *testing.T) {
 	if text := r.call("pico8_screen", nil).Text; !strings.Contains(text, `"person_set_breakpoints":[{"at":"hop.p8:14"}]`) {
 		t.Errorf("the agent is told %s", text)
 	}
+
+	// Playing on stops at one that is later in the same frame.
+	paused := r.call("pico8_debug", args{"action": "break", "at": "hop.p8:19"}).Frame
+	p.click(".play:not(.moving)")
+	p.showsLine("paused", "pset(x,9,7)")
+	p.isAt(paused, paused)
 }
 
 func TestTheTimelineHasPlotsAndMarks(t *testing.T) {

@@ -1,7 +1,9 @@
 package session
 
 import (
+	"context"
 	"slices"
+	"time"
 
 	"github.com/playhead-dev/playhead/sdk"
 	"github.com/playhead-dev/playhead/sdk/game"
@@ -25,6 +27,16 @@ func (q *inputQueue) hasMore() bool {
 		}
 	}
 	return q.waiting != nil
+}
+
+// await gives a change some time to come.
+func (q *inputQueue) await(ctx context.Context, patience time.Duration) {
+	select {
+	case change := <-q.changes:
+		q.waiting = &change
+	case <-time.After(patience):
+	case <-ctx.Done():
+	}
 }
 
 // peek returns the next change, or what is held if there is none.

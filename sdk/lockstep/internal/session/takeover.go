@@ -17,6 +17,7 @@ const (
 	framesPerPublish = 15
 	// mostUnpublished bounds that for a slow game too.
 	mostUnpublished = 400 * time.Millisecond
+	firstInputTime  = time.Second
 )
 
 // TakeOver plays a session at its true speed. do runs work on the session; each frame is a job of its
@@ -34,6 +35,10 @@ func TakeOver(ctx context.Context, controls <-chan sdk.Controls, do func(context
 	}()
 
 	person := inputQueue{changes: controls}
+	var hasBreakpoints bool
+	if err := do(lasting, func(s *Session) error { hasBreakpoints = len(s.Breakpoints) > 0; return nil }); err == nil && hasBreakpoints {
+		person.await(ctx, firstInputTime) // it says whether the first frame is to stop at them
+	}
 	for clock := (pace{due: time.Now()}); ctx.Err() == nil || person.hasMore(); {
 		var period, pictureTime time.Duration
 		var isOver bool
