@@ -24,12 +24,17 @@ const (
 
 // takeOver passes a person's input to the app, in order. An app has no way to hold a key or a
 // button until further notice, so they go as taps, clicks and whole drags.
-func takeOver(ctx context.Context, s *session, controls <-chan sdk.Controls) error {
+func takeOver(ctx context.Context, s *session, controls <-chan sdk.Controls) (err error) {
 	a := s.State
 	if !a.place.driven.CompareAndSwap(nil, s) {
 		return fmt.Errorf("someone has taken over the app at %s in another session; wait until they hand it back", a.link.address)
 	}
-	defer a.place.driven.Store(nil)
+	defer func() {
+		if outageOf(err) == stateGone {
+			a.place.countForAgents("app_stopped")
+		}
+		a.place.driven.Store(nil)
+	}()
 	a.place.interruptAgents()
 	v, err := a.visit(ctx, nil)
 	if err != nil {
@@ -48,9 +53,6 @@ func takeOver(ctx context.Context, s *session, controls <-chan sdk.Controls) err
 				p.lost = err
 			}
 		case <-ctx.Done():
-		}
-		if outageOf(p.lost) == stateGone {
-			a.place.countForAgents("app_stopped")
 		}
 		if p.lost != nil {
 			return p.lost

@@ -96,6 +96,8 @@ func TestATakeOverEndsWithItsApp(t *testing.T) {
 	a := newAgent(t, e.address)
 	a.call("input", `{"enabled":false}`)
 	over := a.takeOver(t.Context())
+	a.types("w")
+	eventually(t, "the person is playing", func() bool { return strings.Contains(a.call("get_state", `{}`).text, "person_played") })
 	a.forget()
 	e.stop()
 	if result := <-over; !result.IsError {
