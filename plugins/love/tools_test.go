@@ -165,6 +165,20 @@ func TestQuestionsAboutThePast(t *testing.T) {
 	p.call("reload", nil, `"diverged_at":2`)
 }
 
+func TestReloadFindsADifferenceThatIsNeverDrawn(t *testing.T) {
+	const game = "world = {rooms = {{a = 1, b = 2, [true] = 'x'}}} local n, room = 0, world.rooms[1] room.self = room\nfunction love.update() n = n + 1 if n == 3 then %s end end"
+	p, folder := play(t, fmt.Sprintf(game, ""))
+	p.call("step", args{"frames": 5})
+	// Each differs from the one before in one way.
+	for _, change := range []string{"room.a, room.b = 2, 1", "room.a, room.b = 2.5, 1", "room.a, room.b, room.c = 2.5, 1, false", "room.a, room.b, room.c = 2.5, 1, 'x'"} {
+		if err := os.WriteFile(filepath.Join(folder, "main.lua"), fmt.Appendf(nil, game, change), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		p.call("reload", nil, `"diverged_at":3`, `"what":"room.`)
+	}
+	p.call("reload", nil, `"diverged_at":null`)
+}
+
 func TestAnArchiveIsAGame(t *testing.T) {
 	t.Parallel()
 	p, path := newPlayer(t), filepath.Join(t.TempDir(), "My Game.love")

@@ -29,6 +29,7 @@ var claims = map[string]claim{
 	"batch": {}, "digest": {},
 	"evaluate":    {add: func(r *Runner, can *game.Abilities) { can.Evaluate = r.evaluate }},
 	"variables":   {add: func(r *Runner, can *game.Abilities) { can.Variables = r.variables }},
+	"sum":         {add: func(r *Runner, can *game.Abilities) { can.VariablesSum = r.variablesSum }},
 	"check_names": {add: func(r *Runner, can *game.Abilities) { can.CheckNames = r.checkNames }},
 	"edit":        {add: func(r *Runner, can *game.Abilities) { can.Edit = r.edit }},
 	"peek":        {add: func(r *Runner, can *game.Abilities) { can.Peek = r.peek }},
@@ -103,6 +104,16 @@ func (r *Runner) variables(ctx context.Context, depth int) (json.RawMessage, err
 		return all, nil
 	}
 	return nil, fmt.Errorf(`%s's answer to variables must have an object in "variables"`, r.program.Name)
+}
+
+func (r *Runner) variablesSum(ctx context.Context, depth int) (*uint32, error) {
+	var answer struct {
+		Sum *checksum `json:"sum"`
+	}
+	if err := r.Call(ctx, "sum", members{"depth": depth}, &answer); err != nil || answer.Sum == nil {
+		return nil, err
+	}
+	return new(uint32(*answer.Sum)), nil
 }
 
 func (r *Runner) checkNames(ctx context.Context, expression string) error {

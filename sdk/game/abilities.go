@@ -37,6 +37,9 @@ type Abilities struct {
 	CheckNames func(ctx context.Context, expression string) error
 	// Variables returns the game's own variables as one object, with depth levels of what they contain.
 	Variables func(ctx context.Context, depth int) (json.RawMessage, error)
+	// VariablesSum returns a checksum of Variables that is much quicker to get, or nil if it has none. Where
+	// two runners' are the same, so are their variables.
+	VariablesSum func(ctx context.Context, depth int) (*uint32, error)
 	// Glance is Variables for a caller that asks at frame after frame, where that would cost too much. It may
 	// be late to list a new variable, but two runs that are alike, and are asked alike, give the same.
 	Glance func(ctx context.Context, depth int) (json.RawMessage, error)

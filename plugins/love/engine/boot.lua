@@ -1,11 +1,11 @@
 -- Starts the game as LÖVE would, and answers what is asked between its frames.
 local clock, code, debugger, drawing, expressions = use "clock", use "code", use "debugger", use "drawing", use "expressions"
 local frames, gamepad, link, names, probes = use "frames", use "gamepad", use "link", use "names", use "probes"
-local bookmarks, stack, world = use "bookmarks", use "stack", use "world"
+local bookmarks, stack, values, world = use "bookmarks", use "stack", use "values", use "world"
 
 local CAN = {
   "keys", "text", "mouse", "mouse_by", "touches", "axes", "batch", "digest",
-  "evaluate", "variables", "check_names", "edit", "hazards", "mark", "survey", "writes", "profile", "cover", "debug",
+  "evaluate", "variables", "sum", "check_names", "edit", "hazards", "mark", "survey", "writes", "profile", "cover", "debug",
 }
 local USUAL_KEYS = { "left", "right", "up", "down", "space", "return", "z", "x", "c", "w", "a", "s", "d", "lshift" }
 -- A loop that goes round this often, or sleeps this long, with no call of present has no more to show.
@@ -23,6 +23,7 @@ end
 
 function answers.evaluate(message) return { values = bookmarks.evaluate(message.expressions, message.depth) } end
 function answers.variables(message) return { variables = expressions.variables(message.depth) } end
+function answers.sum(message) return { sum = values.sum(expressions.named(), message.depth + 1) } end
 function answers.check_names(message) return { refuse = names.check(message.expression) } end
 answers.lines, answers.breakpoint, answers.survey = probes.lines, debugger.check, use "survey"
 answers.mark, answers["return"] = bookmarks.mark, bookmarks.back

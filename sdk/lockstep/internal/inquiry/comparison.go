@@ -170,6 +170,13 @@ func (c *Comparison) compareVariables(ctx context.Context) ([]game.Difference, e
 		})
 	case can.Variables == nil || c.after.Can.Variables == nil:
 		return nil, nil
+	case can.VariablesSum != nil && c.after.Can.VariablesSum != nil:
+		before, after, err := both(c, func(s *side) (*uint32, error) {
+			return run.Ask(ctx, s.Cursor, func(ctx context.Context) (*uint32, error) { return s.Can.VariablesSum(ctx, comparedDepth) })
+		})
+		if err != nil || before != nil && after != nil && *before == *after {
+			return nil, err
+		}
 	}
 	before, after, err := both(c, func(s *side) (json.RawMessage, error) {
 		return run.Ask(ctx, s.Cursor, func(ctx context.Context) (json.RawMessage, error) { return s.Can.QuickVariables()(ctx, comparedDepth) })
