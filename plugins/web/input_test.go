@@ -59,3 +59,19 @@ func TestAPilotsInputsAreKept(t *testing.T) {
 	p.refuses("step", `{"pilot":"speed = 2"}`, "it might change the game")
 	p.refuses("step", `{"pilot":"['fly']"}`, `there is no button "fly"`)
 }
+
+func TestWhatSlidesUnderAStillMouseIsEnteredInThatFrame(t *testing.T) {
+	p := play(t, files{"index.html": `<!doctype html><body style="margin:0">
+<div id="box" style="width: 50px; height: 50px; transform: translateX(100px)"></div><p id="note"></p>
+<script>let n = 0, entered = [];
+box.onmouseenter = () => entered.push(n);
+(function frame() {
+  if (++n === 10) box.style.transform = "translateX(0)";
+  if (n === 15) note.textContent = "laid out again";
+  requestAnimationFrame(frame);
+})()</script>`})
+	p.step(`"mouse":{"x":10,"y":10},"frames":5`)
+	p.call("step", `{"frames":20}`)
+	p.step(`"frames":1`)
+	p.expect("entered", "[10]")
+}

@@ -192,7 +192,8 @@ function installRendering() {
       const place = `${scrollX} ${scrollY} ${document.documentElement?.offsetWidth}`.replace(/ \S+$/, "");
       if (place !== scrolled) later(() => fire(document, new Event("scroll", { bubbles: true })));
       scrolled = place;
-      wantsRendering ||= observers.size > 0 || hasHoverMoved();
+      if (hasHoverMoved()) forgetLayout(), (wantsRendering = true);
+      wantsRendering ||= observers.size > 0;
     }
     if (wantsRendering) render();
     isLayoutStale = wantsRendering = false;
@@ -213,10 +214,20 @@ let ownSheet;
  * The browser keeps what it has painted of a layer that moves by less than a pixel, so a picture would depend on
  * when it last rendered. A change to a style that every element inherits, and none shows, has it paint afresh.
  */
-function forgetPaint() {
+const forgetPaint = () => flicker("-webkit-print-color-adjust", "exact");
+
+/** The browser looks for what is under a still mouse only after a layout, and a transform takes none. */
+const forgetLayout = () => flicker("orphans", "3");
+
+/**
+ * Lays the page out with a style, and then without.
+ * @param {string} property
+ * @param {string} other a value that is not the usual
+ */
+function flicker(property, other) {
   const { style } = /** @type {CSSStyleRule} */ (ownSheet.cssRules[1]);
-  for (const value of ["exact", ""]) {
-    style.setProperty("-webkit-print-color-adjust", value);
+  for (const value of [other, ""]) {
+    style.setProperty(property, value);
     document.documentElement?.getBoundingClientRect();
   }
 }
