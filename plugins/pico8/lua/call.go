@@ -46,7 +46,7 @@ func (vm *VM) returnHere(register, want uint8) frame {
 	return frame{pc: int32(vm.pc), base: int32(vm.base), dest: int32(vm.base) + int32(register), want: want}
 }
 
-func (vm *VM) registers() *window { return (*window)(vm.stack[vm.base:]) }
+func (vm *VM) registers() *window { return (*window)(vm.stack[vm.base : vm.base+windowSize]) }
 
 // stackInUse returns the end of the part of the stack that can hold live values.
 func (vm *VM) stackInUse() int {
@@ -58,15 +58,26 @@ func (vm *VM) stackInUse() int {
 }
 
 func (vm *VM) reserveStack(size int) {
-	if missing := size - len(vm.stack); missing > 0 {
-		extend(&vm.stack, missing, Nil)
+	if size > len(vm.stack) {
+		vm.growStack(size)
 	}
 }
+
+//go:noinline
+func (vm *VM) growStack(size int) { extend(&vm.stack, size-len(vm.stack), Nil) }
 
 // spread writes values into the stack.
 func (vm *VM) spread(at int, values []Value) {
 	vm.reserveStack(at + len(values))
 	copy(vm.stack[at:], values)
+}
+
+// moveFew is a quicker copy for the values of a call. They must move down, or past themselves.
+func moveFew(to, from []Value) {
+	to = to[:len(from)]
+	for i, v := range from {
+		to[i] = v
+	}
 }
 
 // openCount resolves the count of values that start at a place in the stack.
@@ -117,7 +128,9 @@ func (vm *VM) enter(at, count int, ret frame) {
 		return
 	}
 	vm.reserveStack(base + windowSize)
-	copy(vm.stack[base:], vm.stack[at:at+1+min(count, params)])
+	if base != at {
+		moveFew(vm.stack[base:], vm.stack[at:at+1+params])
+	}
 	for i := count; i < params; i++ {
 		vm.stack[base+1+i] = Nil
 	}
@@ -212,8 +225,12 @@ func (vm *VM) storeValues(dest int, want uint8, values []Value) {
 		return
 	}
 	to := vm.stack[dest : dest+int(want)]
-	for i := copy(to, values); i < len(to); i++ {
-		to[i] = Nil
+	for i := range to {
+		if i < len(values) {
+			to[i] = values[i]
+		} else {
+			to[i] = Nil
+		}
 	}
 }
 
@@ -236,6 +253,6 @@ func (vm *VM) tailCall(in *instruction) {
 		to -= 1 + int(vm.closures.items[vm.stack[to].handle()].params) + int(ret.varargs)
 	}
 	vm.frames, ret.varargs = vm.frames[:len(vm.frames)-1], 0
-	copy(vm.stack[to:], vm.stack[at:at+1+count])
+	moveFew(vm.stack[to:], vm.stack[at:at+1+count])
 	vm.enter(to, count, ret)
 }

@@ -81,10 +81,14 @@ func unmarked(marks []bool, count int) []bool {
 
 func (c *collector) mark(values ...Value) {
 	for _, v := range values {
-		if t := v.tag(); t >= TypeString && t != typeNative && !c.marked[t][v.handle()] {
-			c.marked[t][v.handle()] = true
-			c.grey = append(c.grey, v)
-		}
+		c.markOne(v)
+	}
+}
+
+func (c *collector) markOne(v Value) {
+	if t := v.tag(); t >= TypeString && t != typeNative && !c.marked[t][v>>32] {
+		c.marked[t][v>>32] = true
+		c.grey = append(c.grey, v)
 	}
 }
 
@@ -123,7 +127,8 @@ func (c *collector) visitTable(t *table) {
 		// A removed key is only ever compared, so it may dangle. Strings are kept all the same: one
 		// made again must find its old node whether or not a collection came between.
 		if n.value != Nil || n.key.tag() == TypeString {
-			c.mark(n.key, n.value)
+			c.markOne(n.key)
+			c.markOne(n.value)
 		}
 	}
 }

@@ -13,19 +13,19 @@ import (
 // the same reason, pc is put away before each Go call and in is not used after one: a value that
 // lives across any call is saved at every instruction.
 func (vm *VM) execute() {
-	code, pc := vm.fetched, vm.pc
+	in := &vm.fetched[vm.pc]
 enter:
 	r := vm.registers()
-	for {
-		in := &code[pc]
-		pc++
-	dispatch:
-		switch in.op {
+fetch:
+	operation := in.op
+dispatch:
+	for ; ; in, operation = in.following() {
+		switch operation {
 		case op.Trap:
-			if vm.pc = pc; !vm.trap() {
+			if vm.pc = vm.after(in); !vm.trap() {
 				return
 			}
-			in, pc = &vm.code[vm.pc-1], vm.pc
+			in, operation = &vm.fetched[vm.pc-1], vm.code[vm.pc-1].op
 			goto dispatch
 		case op.Move:
 			r[in.a] = r[in.b]
@@ -55,7 +55,7 @@ enter:
 			*vm.cell(r[in.b]) = r[in.a]
 			continue
 		case op.NewCell:
-			vm.pc = pc
+			vm.pc = vm.after(in)
 			vm.box(&r[in.a])
 			goto called
 
@@ -64,14 +64,18 @@ enter:
 				r[in.a] = n.value
 				continue
 			}
-			vm.pc = pc
-			if vm.loadField(vm.table(vm.globals), in, r) {
-				goto called
+			if in = vm.loadField(vm.table(vm.globals), in, r); in != nil {
+				continue
 			}
 			goto declined
 		case op.GetMethod:
-			r[in.a+1] = r[in.b]
-			fallthrough
+			object := r[in.b]
+			if r[in.a+1] = object; object.tag() == TypeTable { // it is mostly the class's, where no hint helps
+				if in = vm.loadField(vm.table(object), in, r); in != nil {
+					continue
+				}
+				goto declined
+			}
 		case op.GetField:
 			if object := r[in.b]; object.tag() == TypeTable {
 				t := vm.table(object)
@@ -79,9 +83,8 @@ enter:
 					r[in.a] = n.value
 					continue
 				}
-				vm.pc = pc
-				if vm.loadField(t, in, r) {
-					goto called
+				if in = vm.loadField(t, in, r); in != nil {
+					continue
 				}
 				goto declined
 			}
@@ -90,7 +93,7 @@ enter:
 				n.value = r[in.a]
 				continue
 			}
-			vm.pc = pc
+			vm.pc = vm.after(in)
 			if vm.storeField(vm.table(vm.globals), in, r[in.a]) {
 				goto called
 			}
@@ -102,7 +105,7 @@ enter:
 					n.value = r[in.a]
 					continue
 				}
-				vm.pc = pc
+				vm.pc = vm.after(in)
 				if vm.storeField(t, in, r[in.a]) {
 					goto called
 				}
@@ -131,22 +134,22 @@ enter:
 						continue
 					}
 				} else if t.meta == Nil && key != Nil {
-					vm.pc = pc
+					vm.pc = vm.after(in)
 					vm.set(t, key, r[in.a])
 					goto called
 				}
 			}
 		case op.NewTable:
-			vm.pc = pc
+			vm.pc = vm.after(in)
 			vm.construct(in, r)
 			goto called
 		case op.Closure:
-			vm.pc = pc
+			vm.pc = vm.after(in)
 			vm.enclose(in, r)
 			goto called
 		case op.Concat:
 			if in.c == in.b+1 && r[in.b].tag() == TypeString && r[in.c].tag() == TypeString {
-				vm.pc = pc
+				vm.pc = vm.after(in)
 				if vm.joinShort(in, r) {
 					goto called
 				}
@@ -290,45 +293,45 @@ enter:
 			}
 
 		case op.Test:
-			pc = vm.jumpIf(r[in.a].IsTrue(), in, pc)
+			in = vm.test(r[in.a].IsTrue(), in)
 			continue
 		case op.EqualK:
-			pc = vm.jumpIf(r[in.a] == in.k, in, pc)
+			in = vm.test(r[in.a] == in.k, in)
 			continue
 		case op.Equal:
 			x, y := r[in.a], r[in.b]
 			if x == y || x.tag() != TypeTable || y.tag() != TypeTable || vm.table(x).meta == Nil {
-				pc = vm.jumpIf(x == y, in, pc)
+				in = vm.test(x == y, in)
 				continue
 			}
 		case op.Less:
 			if x, y := r[in.a], r[in.b]; bothNumbers(x, y) {
-				pc = vm.jumpIf(int64(x) < int64(y), in, pc)
+				in = vm.test(int64(x) < int64(y), in)
 				continue
 			}
 		case op.LessEqual:
 			if x, y := r[in.a], r[in.b]; bothNumbers(x, y) {
-				pc = vm.jumpIf(int64(x) <= int64(y), in, pc)
+				in = vm.test(int64(x) <= int64(y), in)
 				continue
 			}
 		case op.LessK:
 			if x := r[in.a]; x.IsNumber() {
-				pc = vm.jumpIf(int64(x) < int64(in.k), in, pc)
+				in = vm.test(int64(x) < int64(in.k), in)
 				continue
 			}
 		case op.LessEqualK:
 			if x := r[in.a]; x.IsNumber() {
-				pc = vm.jumpIf(int64(x) <= int64(in.k), in, pc)
+				in = vm.test(int64(x) <= int64(in.k), in)
 				continue
 			}
 		case op.GreaterK:
 			if x := r[in.a]; x.IsNumber() {
-				pc = vm.jumpIf(int64(x) > int64(in.k), in, pc)
+				in = vm.test(int64(x) > int64(in.k), in)
 				continue
 			}
 		case op.GreaterEqualK:
 			if x := r[in.a]; x.IsNumber() {
-				pc = vm.jumpIf(int64(x) >= int64(in.k), in, pc)
+				in = vm.test(int64(x) >= int64(in.k), in)
 				continue
 			}
 		case op.Jump:
@@ -351,7 +354,7 @@ enter:
 			}
 			continue
 		case op.Iterate:
-			vm.pc = pc
+			vm.pc = vm.after(in)
 			if vm.iterate(in, r) {
 				goto called
 			}
@@ -372,9 +375,9 @@ enter:
 			f, at := r[in.a], vm.base+int(in.a)
 			if f.tag() == typeNative {
 				n, args := &vm.natives[f.handle()], vm.stack[at+1:at+1+vm.openCount(in.b, at+1)]
-				vm.pc, vm.fuel = pc, vm.fuel-n.cycles
+				vm.pc, vm.fuel = vm.after(in), vm.fuel-n.cycles
 				result := n.call(Args{vm, args})
-				switch in, isValue := &code[vm.pc-1], result.tag() != typeSignal; {
+				switch in, isValue := &vm.fetched[vm.pc-1], result.tag() != typeSignal; {
 				case isValue && in.c <= 1:
 					r[in.a] = result
 				case isValue && in.c == op.Open:
@@ -389,33 +392,46 @@ enter:
 				break
 			}
 			callee, depth := &vm.closures.items[f.handle()], len(vm.frames)
-			if callee.isVararg || at+windowSize > len(vm.stack) || depth >= min(cap(vm.frames), maxCallDepth) || vm.fuel < 0 {
+			if callee.isVararg || at+windowSize > len(vm.stack) || depth >= cap(vm.frames) || depth >= maxCallDepth || vm.fuel < 0 {
 				break
 			}
-			for i := vm.openCount(in.b, at+1); i < int(callee.params); i++ {
-				vm.stack[at+1+i] = Nil
+			r = (*window)(vm.stack[at : at+windowSize])
+			if in.b != callee.params {
+				for i := vm.openCount(in.b, at+1); i < int(callee.params); i++ {
+					r[uint8(i+1)] = Nil
+				}
 			}
 			vm.frames = vm.frames[:depth+1]
-			vm.frames[depth] = frame{pc: int32(pc), base: int32(vm.base), dest: int32(at), want: in.c}
-			pc, vm.base = int(callee.entry), at
-			goto enter
+			ret := &vm.frames[depth]
+			ret.pc, ret.base, ret.dest, ret.varargs = int32(vm.after(in)), int32(vm.base), int32(at), 0
+			ret.want, ret.then, ret.parts = in.c, storeResults, 0
+			if in.d != callee.entry { // by way of the hint, the CPU need not wait for the callee to be found
+				in.d = callee.entry
+			}
+			in, vm.base = &vm.fetched[in.d], at
+			goto fetch
 		case op.Return:
-			ret, first := &vm.frames[len(vm.frames)-1], vm.base+int(in.a)
-			isSingle := in.b == 1 || in.b == op.Open && vm.top == first+1
-			if ret.then != storeResults || ret.want != 0 && !isSingle || ret.want > 1 && ret.want != op.Open {
+			depth := len(vm.frames) - 1
+			ret, top := &vm.frames[depth], 0
+			if ret.then != storeResults {
 				break
 			}
-			if vm.top = 0; ret.want != 0 {
+			if want := ret.want; want != 0 {
+				if in.b != 1 && (in.b != op.Open || vm.top != vm.base+int(in.a)+1) {
+					break
+				}
+				if want == op.Open {
+					top = int(ret.dest) + 1
+				} else if want != 1 {
+					break
+				}
 				vm.stack[ret.dest] = r[in.a]
 			}
-			if ret.want == op.Open {
-				vm.top = int(ret.dest) + 1
-			}
-			vm.frames, vm.fuel = vm.frames[:len(vm.frames)-1], vm.fuel-int(in.k.Num())
-			pc, vm.base = int(ret.pc), int(ret.base)
+			vm.frames, vm.top, vm.fuel = vm.frames[:depth], top, vm.fuel-int(in.k.Num())
+			in, vm.base = &vm.fetched[ret.pc], int(ret.base)
 			goto enter
 		}
-		vm.pc = pc
+		vm.pc = vm.after(in)
 
 	declined:
 		vm.step(&vm.code[vm.pc-1], r)
@@ -424,33 +440,34 @@ enter:
 		if vm.status != running || vm.allowance < 0 || vm.fuel < 0 {
 			return
 		}
-		pc = vm.pc
+		in = &vm.fetched[vm.pc]
 		goto enter
 
 	jump:
 		if vm.fuel += in.skipped(); vm.fuel < 0 {
-			vm.pc, vm.jump = pc, in.distance()
+			vm.pc, vm.jump = vm.after(in), in.distance()
 			return
 		}
-		pc += in.distance()
+		in = in.moved(in.distance())
 		continue
 
 	called:
 		if vm.allowance < 0 {
 			return
 		}
-		pc = vm.pc
+		in = &vm.fetched[vm.pc]
+		goto fetch
 	}
 }
 
 // hinted returns the node where an instruction last found its field.
 func (h *heap) hinted(t *table, in *instruction) *node { return &h.nodes[t.nodes+uint32(in.d)&t.mask] }
 
-// jumpIf ends a test with its outcome, and returns the next pc.
-func (vm *VM) jumpIf(outcome bool, in *instruction, pc int) int {
+// test ends a test with its outcome, and returns the instruction that the next one follows.
+func (vm *VM) test(outcome bool, in *instruction) *instruction {
 	if outcome != (in.c != 0) {
-		return pc
+		return in
 	}
 	vm.fuel += in.skipped()
-	return pc + in.distance()
+	return in.moved(in.distance())
 }

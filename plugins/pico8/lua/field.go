@@ -2,37 +2,44 @@ package lua
 
 import "github.com/playhead-dev/playhead/plugins/pico8/lua/bytecode"
 
-// loadField does a GetField, through __index tables, and leaves the instruction a hint. It reports
-// false, having changed nothing, when a function has to be called.
-func (vm *VM) loadField(t *table, in *instruction, r *window) bool {
-	key := in.k
-	for range maxIndexChain {
-		for link := key.hash()&t.mask + 1; link != 0; {
-			n := &vm.nodes[t.nodes+link-1]
-			if n.key == key && n.value != Nil {
-				in.d, r[in.a] = int32(link-1), n.value
-				return true
+// loadField does a GetField, through __index tables, and leaves the instruction a hint. It returns the
+// instruction or, when a function has to be called, sets pc and returns nil.
+func (vm *VM) loadField(t *table, in *instruction, r *window) *instruction {
+	key, bit := in.k, in.k.bit()
+	hops := 0
+	for ; hops < maxIndexChain; hops++ {
+		if t.mayHave&bit != 0 {
+			for at := key.hash() & t.mask; ; {
+				n := &vm.nodes[t.nodes+at]
+				if n.key == key && n.value != Nil {
+					in.d, r[in.a] = int32(at), n.value
+					vm.Charge(hops)
+					return in
+				} else if n.next == 0 {
+					break
+				}
+				at = n.next - 1
 			}
-			link = n.next
 		}
 		meta, parent := t.meta, Nil
 		if meta != Nil {
 			t = vm.table(meta)
-			parent = vm.field(t, vm.names[nameIndex])
+			if parent = vm.field(t, vm.names[nameIndex]); parent == meta {
+				continue // as in most classes: the next search need not wait for that one
+			}
 		}
-		switch {
-		case parent == Nil:
+		if parent == Nil {
 			r[in.a] = Nil
-			return true
-		case parent == meta: // as in most classes: the next search need not wait for that one
-		case parent.tag() == TypeTable:
-			t = vm.table(parent)
-		default:
-			return false
+			vm.Charge(hops)
+			return in
+		} else if parent.tag() != TypeTable {
+			break
 		}
-		vm.Charge(1)
+		t = vm.table(parent)
 	}
-	return false
+	vm.Charge(hops)
+	vm.pc = vm.after(in)
+	return nil
 }
 
 // construct does a NewTable. When the constructor's keys are all known, k is a table that has them
@@ -63,8 +70,13 @@ func (vm *VM) newTemplate(keys []string, room int) Value {
 // storeField does t[in.k] = value and leaves the instruction a hint. It reports false, having
 // changed nothing, when __newindex has a say.
 func (vm *VM) storeField(t *table, in *instruction, value Value) bool {
-	at, found := vm.find(t, in.k)
+	at := in.k.hash() & t.mask
 	n := &vm.nodes[t.nodes+at]
+	for n.key != in.k && n.next != 0 {
+		at = n.next - 1
+		n = &vm.nodes[t.nodes+at]
+	}
+	found := n.key == in.k
 	if t.meta != Nil && (!found || n.value == Nil) && vm.field(vm.table(t.meta), vm.names[nameNewIndex]) != Nil {
 		return false
 	}

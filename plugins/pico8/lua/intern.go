@@ -53,14 +53,19 @@ func (h *heap) findString(text []byte, hash uint32) Value {
 
 // NewString returns text as a value.
 func (vm *VM) NewString(text []byte) Value {
-	if len(text) == 1 {
-		return vm.character(text[0])
+	if len(text) != 1 {
+		return vm.intern(text)
 	}
-	return vm.intern(text)
+	// Programs take text apart with strings of one byte, so each is kept once it has been made.
+	character := &vm.characters[text[0]]
+	if *character == 0 {
+		*character = vm.intern(text)
+	}
+	return *character
 }
 
 func (vm *VM) intern(text []byte) Value {
-	vm.Charge(2 + len(text)/16)
+	vm.Charge(internCost(len(text)))
 	hash := hashText(text)
 	if s := vm.findString(text, hash); s != Nil {
 		return s
@@ -77,29 +82,38 @@ func (vm *VM) intern(text []byte) Value {
 
 // joinShort does a Concat of two strings. It reports false, having changed nothing, when they are long.
 func (vm *VM) joinShort(in *instruction, r *window) bool {
+	x, y := r[in.b], r[in.c]
+	known := &vm.joins[(x.hash()+2*y.hash())%uint32(len(vm.joins))]
+	if known.left == x && known.right == y && known.epoch == vm.epoch {
+		vm.Charge(stepCost + known.cost)
+		r[in.a] = known.joined
+		return true
+	}
 	var text [128]byte
-	left, right := vm.Bytes(r[in.b]), vm.Bytes(r[in.c])
-	if len(left)+len(right) > len(text) {
+	left, right := vm.Bytes(x), vm.Bytes(y)
+	length := len(left) + len(right)
+	if length > len(text) {
 		return false
 	}
 	vm.Charge(stepCost)
-	r[in.a] = vm.NewString(append(append(text[:0], left...), right...))
+	if r[in.a] = vm.NewString(append(append(text[:0], left...), right...)); length > 1 {
+		*known = join{x, y, r[in.a], vm.epoch, internCost(length)}
+	}
 	return true
 }
+
+// join is a Concat that has been done, as most are again in the next frame.
+type join struct {
+	left, right, joined Value
+	epoch, cost         int
+}
+
+func internCost(length int) int { return 2 + length/16 }
 
 // Text is NewString for a Go string, which must hold P8SCII.
 func (vm *VM) Text(text string) Value {
 	vm.scratch = append(vm.scratch[:0], text...)
 	return vm.NewString(vm.scratch)
-}
-
-// character returns a string of one byte. Programs take text apart with these, so each is kept
-// once it has been made.
-func (vm *VM) character(c byte) Value {
-	if vm.characters[c] == 0 {
-		vm.characters[c] = vm.intern([]byte{c})
-	}
-	return vm.characters[c]
 }
 
 func (h *heap) linkString(handle uint32) {

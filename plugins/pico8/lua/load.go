@@ -14,8 +14,8 @@ import (
 type instruction struct {
 	op      bytecode.Op
 	a, b, c uint8
-	// For a field, d is the node where it was last found. The key is always checked, so a stale
-	// hint is harmless and hints need not be saved. For a jump, see distance and skipped.
+	// For a field, d is the node where it was last found, and for a Call where it last led. That is always
+	// checked, so a stale hint is harmless and hints need not be saved. For a jump, see distance and skipped.
 	d int32
 	// For a Return or a TailCall, k is the cycles of the function's code up to there.
 	k Value

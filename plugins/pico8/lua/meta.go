@@ -62,7 +62,8 @@ func (vm *VM) eitherMetamethod(x, y Value, n name) Value {
 // callHandler calls a metamethod, which comes first in call, above the running function's registers.
 func (vm *VM) callHandler(ret frame, call ...Value) {
 	at := vm.stackInUse()
-	vm.spread(at, call)
+	vm.reserveStack(at + len(call))
+	moveFew(vm.stack[at:], call)
 	vm.invoke(at, len(call)-1, ret)
 }
 
@@ -105,7 +106,7 @@ func (vm *VM) characterAt(s, key Value) Value {
 	if i < 1 || i > len(text) {
 		return Nil
 	}
-	return vm.character(text[i-1])
+	return vm.NewString(text[i-1 : i])
 }
 
 // assign does object[key] = value.
@@ -152,6 +153,10 @@ func xor(x, y fixed.Num) fixed.Num { return x ^ y }
 // arithmetic sets a register to x op y.
 func (vm *VM) arithmetic(to uint8, op bytecode.Op, x, y Value) {
 	n := name(op - bytecode.Add)
+	if handler := vm.metamethod(x, n); handler != Nil && y.tag() != TypeString { // as with vectors
+		vm.callHandler(vm.returnHere(to, 1), handler, x, y)
+		return
+	}
 	a, xIsNumeric := vm.ToNumber(x)
 	b, yIsNumeric := vm.ToNumber(y)
 	if xIsNumeric && yIsNumeric {
@@ -261,7 +266,7 @@ func (vm *VM) appendText(text []byte, v Value) []byte {
 
 // branch ends the running test with its outcome.
 func (vm *VM) branch(outcome bool) {
-	vm.pc = vm.jumpIf(outcome, &vm.code[vm.pc-1], vm.pc)
+	vm.pc = vm.after(vm.test(outcome, &vm.fetched[vm.pc-1]))
 }
 
 func (vm *VM) branchOnCall(then sequel, call ...Value) {

@@ -55,13 +55,17 @@ func (a Args) At(i int) Value {
 
 // Num returns an argument as PICO-8's functions read numbers: a numeric string counts, and anything
 // else is 0.
-func (a Args) Num(i int) fixed.Num {
+func (a Args) Num(i int) fixed.Num { return a.numberOr(i, Args.coerced) }
+
+// numberOr takes its slow part as an argument, which leaves it small enough to be inlined.
+func (a Args) numberOr(i int, otherwise func(Args, int) fixed.Num) fixed.Num {
 	if i < len(a.Values) && uint32(a.Values[i]) == 0 {
 		return fixed.Num(a.Values[i] >> 32)
 	}
-	return a.coerced(i)
+	return otherwise(a, i)
 }
 
+//go:noinline
 func (a Args) coerced(i int) fixed.Num {
 	n, _ := a.ToNumber(a.At(i))
 	return n
@@ -82,14 +86,15 @@ func (a Args) IntOr(i, absent int) int {
 func (a Args) Bool(i int) bool { return a.At(i).IsTrue() }
 
 // String returns the text of an argument that is a string or a number. See [VM.Bytes].
-func (a Args) String(i int) (text []byte, ok bool) {
-	v := a.At(i)
+func (a Args) String(i int) (text []byte, ok bool) { return a.textOf(a.At(i)) }
+
+func (vm *VM) textOf(v Value) (text []byte, ok bool) {
 	if v.tag() == TypeString {
-		return a.Bytes(v), true
+		return vm.Bytes(v), true
 	}
 	if v.IsNumber() {
-		a.scratch = fixed.Append(a.scratch[:0], v.Num())
-		return a.Bytes(a.NewString(a.scratch)), true
+		vm.scratch = fixed.Append(vm.scratch[:0], v.Num())
+		return vm.Bytes(vm.NewString(vm.scratch)), true
 	}
 	return nil, false
 }

@@ -12,7 +12,9 @@ type table struct {
 	array, length uint32 // in slots
 	nodes, mask   uint32 // in nodes, of which there are mask+1
 	lastFree      uint32 // no node from this one on is free
-	meta          Value
+	// mayHave has the [Value.bit] of every key in the nodes, so that most misses need no search.
+	mayHave uint32
+	meta    Value
 }
 
 // node is an entry of a hash part. A removed entry keeps its key, so that next can go on from it.
@@ -132,6 +134,7 @@ func (vm *VM) insert(t *table, key, value Value) {
 		// The index has wrapped round. Left alone, a list that grows for ever would lose its items.
 		vm.listOverflowed, vm.allowance = true, -1
 	}
+	t.mayHave |= key.bit()
 	nodes, main := vm.nodesOf(t), t.mainPosition(key)
 	taken := &nodes[main]
 	if taken.value == Nil && t.nodes != 0 {
@@ -156,19 +159,36 @@ func (vm *VM) insert(t *table, key, value Value) {
 		return
 	}
 	vm.rehash(t, key)
-	vm.set(t, key, value)
+	vm.place(t, key, value)
+}
+
+// place is set for a key that the table is known to lack.
+func (vm *VM) place(t *table, key, value Value) {
+	if i := key.listIndex(); i < uint64(t.length) {
+		vm.slots[t.array+uint32(i)] = value
+	} else if main := &vm.nodes[t.nodes+t.mainPosition(key)]; main.key == Nil && t.nodes != 0 {
+		main.key, main.value, t.mayHave = key, value, t.mayHave|key.bit()
+	} else {
+		vm.insert(t, key, value)
+	}
 }
 
 // rehash sizes a table for its entries and one more key. The array part becomes the largest power
 // of two that is more than half used. Unlike Lua, PICO-8 never shrinks it, though it sizes the hash
 // part as if it had.
 func (vm *VM) rehash(t *table, newKey Value) {
+	if t.nodes|t.length == 0 && !newKey.IsNumber() { // the first field of an object
+		vm.Charge(resizeCost(0, 1))
+		vm.allocateNodes(t, 1)
+		return
+	}
 	var perPower [16]int // the whole keys above one power of two, up to the next
-	total := 0
+	total, whole := 0, 0
 	count := func(key Value) {
 		total++
 		if i := key.listIndex(); i < maxListLength {
 			perPower[bits.Len64(i)]++
+			whole++
 		}
 	}
 	count(newKey)
@@ -183,7 +203,7 @@ func (vm *VM) rehash(t *table, newKey Value) {
 		}
 	}
 	length, inArray, below := 0, 0, 0
-	for power := 0; power < len(perPower) && 1<<power/2 < total; power++ {
+	for power := 0; power < len(perPower) && 1<<power/2 < whole; power++ {
 		below += perPower[power]
 		if perPower[power] > 0 && below > 1<<power/2 {
 			length, inArray = 1<<power, below
@@ -192,19 +212,21 @@ func (vm *VM) rehash(t *table, newKey Value) {
 	vm.resize(t, max(min(length, maxListLength), int(t.length)), total-inArray)
 }
 
+func resizeCost(length, oldNodes int) int { return 8 + length + 4*oldNodes }
+
 func (vm *VM) resize(t *table, length, fields int) {
 	oldArray, oldNodes := vm.arrayOf(t), vm.nodesOf(t)
-	vm.Charge(8 + length + 4*len(oldNodes))
+	vm.Charge(resizeCost(length, len(oldNodes)))
 	if length > len(oldArray) {
 		vm.growArray(t, length)
 	}
-	t.length, t.nodes, t.mask, t.lastFree = uint32(length), 0, 0, 0
+	t.length, t.nodes, t.mask, t.lastFree, t.mayHave = uint32(length), 0, 0, 0, 0
 	if fields > 0 {
 		vm.allocateNodes(t, fields)
 	}
 	for i := len(oldNodes) - 1; i >= 0; i-- {
 		if n := oldNodes[i]; n.value != Nil {
-			vm.set(t, n.key, n.value)
+			vm.place(t, n.key, n.value)
 		}
 	}
 }

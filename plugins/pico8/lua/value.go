@@ -78,6 +78,9 @@ func (v Value) tag() Type      { return Type(v) }
 func (v Value) handle() uint32 { return uint32(v >> 32) }
 func (v Value) hash() uint32   { return uint32(v) >> 8 }
 
+// bit is one of 32, by the top of the hash.
+func (v Value) bit() uint32 { return 1 << (uint32(v) >> 27) }
+
 // listIndex returns k-1 for a whole number k from 1 up. For any other value it returns a figure
 // that is beyond every array, because the bits that should be zero rotate to the top.
 func (v Value) listIndex() uint64 {

@@ -67,6 +67,7 @@ type VM struct {
 	listOverflowed bool // the next collection fails the program
 	floor          floor
 	results        []Value // what a native function returns, when that is not one value
+	joins          [256]join
 	scratch        []byte
 	pending        pendingError
 	formulaLocals  []Local

@@ -23,7 +23,9 @@ func (b *brush) loadPen(r *RAM) {
 // dip gives b the fill pattern in two colours, as they will be stored.
 func (b *brush) dip(r *RAM, first, second byte) {
 	color, mask := repeat(first&b.read), repeat(b.write)
-	b.color, b.mask = [4]uint64{color, color, color, color}, [4]uint64{mask, mask, mask, mask}
+	for y := range b.color {
+		b.color[y], b.mask[y] = color, mask
+	}
 	pattern := r.pattern()
 	if pattern == 0 {
 		return

@@ -169,7 +169,7 @@ func (d *Device) command(c *canvas, text []byte) (frames int) {
 		p.next = len(text) + 1
 	case '.', ',', ':', ';':
 		if rows, ok := p.inlineRows(text, name == ':' || name == ';'); ok {
-			return d.put(c, glyph{rows: rows, width: 8, height: 8, unpadded: name == '.' || name == ':'})
+			return d.put(c, glyph{rows: rows, width: 8, height: 8, placing: placing{unpadded: name == '.' || name == ':'}})
 		}
 	default:
 		p.style |= switches[name]

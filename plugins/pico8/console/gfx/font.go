@@ -56,8 +56,12 @@ func (r *RAM) fontMetrics(custom bool) metrics {
 type glyph struct {
 	rows          uint64 // as in builtinFont
 	width, height int
-	raise         int
-	unpadded      bool
+	placing       // as a fifth field would keep a glyph out of the CPU's registers
+}
+
+type placing struct {
+	raise    int
+	unpadded bool
 }
 
 func (r *RAM) glyph(char byte, m *metrics, custom bool) glyph {

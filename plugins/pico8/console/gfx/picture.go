@@ -27,7 +27,10 @@ func paletteIndex(entry byte) uint8 { return entry&15 + entry>>7*secret }
 func (r *RAM) Picture(dst *[Size * Size]uint8) {
 	var pairs pixelPairs
 	palette, byRow := *r.palette(ScreenPalette), r[addrScanlineMode] != 0
-	pairs.load(&palette)
+	isPlain := !byRow && palette == defaultPalettes[ScreenPalette]
+	if !isPlain {
+		pairs.load(&palette)
+	}
 	for y := range Size {
 		if byRow {
 			if next := r.rowPalette(y); next != palette {
@@ -35,7 +38,11 @@ func (r *RAM) Picture(dst *[Size * Size]uint8) {
 				pairs.load(&palette)
 			}
 		}
-		pairs.expand((*[Size]uint8)(dst[y*Size:]), (*[rowBytes]byte)(r[addrScreen+y*rowBytes:]))
+		if row, screen := (*[Size]uint8)(dst[y*Size:]), (*[rowBytes]byte)(r[addrScreen+y*rowBytes:]); isPlain {
+			expandPlain(row, screen)
+		} else {
+			pairs.expand(row, screen)
+		}
 	}
 	if r[addrScreenMode] == 1 && r[addrScanlineMode] == scanlinesMasked {
 		r.showMasked(dst)
@@ -67,6 +74,26 @@ func rearrange(picture *[Size * Size]uint8, mode byte) {
 			row[x] = before[(start+int(column))&(Size*Size-1)]
 		}
 	}
+}
+
+// expandPlain writes one row in which each colour is itself.
+func expandPlain(row *[Size]uint8, screen *[rowBytes]byte) {
+	var before, left, right uint64
+	for i := 0; i < rowBytes; i += 8 {
+		if word := le.Uint64(screen[i : i+8]); word != before { // a background repeats
+			before, left, right = word, spread(word&0xffff_ffff), spread(word>>32)
+		}
+		to := (*[16]uint8)(row[2*i:])
+		le.PutUint64(to[:8], left)
+		le.PutUint64(to[8:], right)
+	}
+}
+
+// spread gives each of eight pixels a byte.
+func spread(pixels uint64) uint64 {
+	pixels = (pixels | pixels<<16) & 0x0000_ffff_0000_ffff
+	pixels = (pixels | pixels<<8) & 0x00ff_00ff_00ff_00ff
+	return (pixels | pixels<<4) & 0x0f0f_0f0f_0f0f_0f0f
 }
 
 // pixelPairs turns a byte of the screen into two indices into Palette.
