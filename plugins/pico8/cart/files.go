@@ -1,6 +1,7 @@
 package cart
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -64,7 +65,8 @@ func (d disk) read(path string) ([]byte, error) {
 		return nil, err
 	}
 	// The name is judged first, so that a refusal does not tell which files exist.
-	if err := placeOf(reachedIn, path).checkName(); err != nil {
+	named := placeOf(reachedIn, path)
+	if err := named.checkName(); err != nil {
 		return nil, err
 	}
 	cart, err := realPath(d.cartPath)
@@ -72,6 +74,9 @@ func (d disk) read(path string) ([]byte, error) {
 		return nil, err
 	}
 	folder := filepath.Dir(cart)
+	if err := named.checkProject(reachedIn, path); err != nil && folder == reachedIn {
+		return nil, err
+	}
 	target, err := find(moved(path, reachedIn, folder))
 	if isMissing(err) && folder != reachedIn {
 		if target, err = find(path); err == nil {
@@ -82,7 +87,7 @@ func (d disk) read(path string) ([]byte, error) {
 		return nil, err
 	}
 	at := placeOf(folder, target)
-	if err := at.checkName(); err != nil {
+	if err := cmp.Or(at.checkName(), at.checkProject(folder, target)); err != nil {
 		return nil, err
 	}
 	data, err := readRegular(target)

@@ -175,3 +175,25 @@ func TestLetterCase(t *testing.T) {
 		checkReads(t, root, "a.p8", map[string]error{"twin.lua": errCase})
 	}
 }
+
+func TestACartReadsNoCartOfAnotherProject(t *testing.T) {
+	files := memory{}
+	for _, name := range []string{
+		"Downloads/a.p8", "Downloads/mine/b.p8", "code/clone/src/a.p8", "code/clone/lib/b.p8", "code/clone/vendor/b.p8", "code/mine/b.p8",
+		"code/zip/a.p8", "code/loose/b.p8", "pico-8/carts/clone/a.p8", "pico-8/carts/lib/b.p8",
+		".git", "code/clone/.git", "code/clone/vendor/.git", "code/mine/.git", "pico-8/carts/lib/.git",
+	} {
+		files[name] = withCode("x=1")
+	}
+	files["code/clone/src/link.p8"] = "->code/mine/b.p8"
+	root := project(t, files)
+	t.Setenv("HOME", root)
+	t.Setenv("USERPROFILE", root)
+	checkReads(t, root, "Downloads/a.p8", map[string]error{"Downloads/mine/b.p8": errOtherProject, "code/loose/b.p8": errOtherProject})
+	checkReads(t, root, "code/clone/src/a.p8", map[string]error{
+		"code/clone/lib/b.p8": nil, "code/clone/vendor/b.p8": nil,
+		"code/mine/b.p8": errOtherProject, "code/loose/b.p8": errOtherProject, "code/clone/src/link.p8": errOtherProject,
+	})
+	checkReads(t, root, "code/zip/a.p8", map[string]error{"code/loose/b.p8": nil, "code/mine/b.p8": errOtherProject, "Downloads/a.p8": errOtherProject})
+	checkReads(t, root, "pico-8/carts/clone/a.p8", map[string]error{"pico-8/carts/lib/b.p8": nil})
+}
