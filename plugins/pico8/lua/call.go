@@ -75,7 +75,7 @@ func (vm *VM) spread(at int, values []Value) {
 // moveFew is a quicker copy for the values of a call. They must move down, or past themselves.
 func moveFew(to, from []Value) {
 	to = to[:len(from)]
-	for i, v := range from {
+	for i, v := range from { //nolint:staticcheck // copy is a call, which costs more than these few
 		to[i] = v
 	}
 }

@@ -9,7 +9,7 @@ import (
 // other form falls out of the switch to step. It returns when the program stops, and whenever the
 // fuel or the allowance has run out, for run to deal with.
 //
-// It is one function because that keeps pc and the registers' address in the CPU's registers. For
+// It is one function because that keeps in and the registers' address in the CPU's registers. For
 // the same reason, pc is put away before each Go call and in is not used after one: a value that
 // lives across any call is saved at every instruction.
 func (vm *VM) execute() {
@@ -373,7 +373,10 @@ dispatch:
 			fallthrough
 		case op.Call:
 			f, at := r[in.a], vm.base+int(in.a)
-			if f.tag() == typeNative {
+			if f.tag() != TypeFunction {
+				if f.tag() != typeNative {
+					break
+				}
 				n, args := &vm.natives[f.handle()], vm.stack[at+1:at+1+vm.openCount(in.b, at+1)]
 				vm.pc, vm.fuel = vm.after(in), vm.fuel-n.cycles
 				result := n.call(Args{vm, args})
@@ -387,9 +390,6 @@ dispatch:
 					goto stepped
 				}
 				goto called
-			}
-			if f.tag() != TypeFunction {
-				break
 			}
 			callee, depth := &vm.closures.items[f.handle()], len(vm.frames)
 			if callee.isVararg || at+windowSize > len(vm.stack) || depth >= cap(vm.frames) || depth >= maxCallDepth || vm.fuel < 0 {

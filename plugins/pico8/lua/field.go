@@ -6,14 +6,17 @@ import "github.com/playhead-dev/playhead/plugins/pico8/lua/bytecode"
 // instruction or, when a function has to be called, sets pc and returns nil.
 func (vm *VM) loadField(t *table, in *instruction, r *window) *instruction {
 	key, bit := in.k, in.k.bit()
-	hops := 0
+	hops, index := 0, vm.names[nameIndex]
 	for ; hops < maxIndexChain; hops++ {
 		if t.mayHave&bit != 0 {
 			for at := key.hash() & t.mask; ; {
 				n := &vm.nodes[t.nodes+at]
 				if n.key == key && n.value != Nil {
-					in.d, r[in.a] = int32(at), n.value
-					vm.Charge(hops)
+					if r[in.a] = n.value; hops == 0 {
+						in.d = int32(at)
+					} else {
+						vm.Charge(hops)
+					}
 					return in
 				} else if n.next == 0 {
 					break
@@ -24,7 +27,7 @@ func (vm *VM) loadField(t *table, in *instruction, r *window) *instruction {
 		meta, parent := t.meta, Nil
 		if meta != Nil {
 			t = vm.table(meta)
-			if parent = vm.field(t, vm.names[nameIndex]); parent == meta {
+			if parent = vm.field(t, index); parent == meta {
 				continue // as in most classes: the next search need not wait for that one
 			}
 		}
