@@ -61,7 +61,8 @@ func (p *project) close() { p.plugin.Sessions.CloseAll(context.Background()) }
 func TestACancelledCallLeavesAllAsBeforeOrAsAfter(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 1))
 	for _, c := range [][2]string{
-		{"reload", `{}`}, {"save", `{"path":"a.replay.json","expect":["y"]}`}, {"save", `{"path":"a.gif"}`}, {"seek", `{"frame":1999}`},
+		{"reload", `{}`}, {"save", `{"path":"a.replay.json","expect":["y"]}`}, {"save", `{"path":"a.gif"}`}, {"save", `{"path":"a.wav"}`},
+		{"seek", `{"frame":1999}`},
 		{"trace", `{"watch":["y\\500"]}`}, {"why", `{"value":"once"}`}, {"profile", `{}`}, {"reset", `{}`}, {"boot", `{"cart_path":"a.replay.json"}`},
 		{"eval", `{"code":"y=5","keep":false}`}, {"explore", `{"goal":"x>3300","seconds":100}`}, {"boot_check", `{"cart_path":"a.p8"}`},
 	} {
