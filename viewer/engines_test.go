@@ -35,3 +35,17 @@ func TestAPersonPlaysOtherEnginesByTheirOwnKeys(t *testing.T) {
 		})
 	}
 }
+
+func TestAnErrorThatAGameOutlivesIsNotLost(t *testing.T) {
+	needsChromium(t)
+	r := newRig(t, rigOptions{}, "web")
+	must(t, os.WriteFile(r.root+"/index.html", []byte("<script>setTimeout(() => oops(), 50)</script>"), 0o600))
+	r.call("game_boot", args{"path": "index.html"})
+	tab := r.takeOver()
+	tab.expect(`"text":"index.html:1: ReferenceError: oops`)
+	tab.send(`{"type":"hand_back"}`)
+	tab.expect(noOneDrives)
+	if got := r.call("game_step", args{"screenshot": false}); !strings.Contains(string(got.PersonPlayed), "oops is not defined") {
+		t.Errorf("the agent is told %s", got.Text)
+	}
+}

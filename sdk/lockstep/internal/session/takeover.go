@@ -94,6 +94,10 @@ func (s *Session) StepForPerson(ctx context.Context, batch game.Batch, isShown b
 	isChange := !held.Equal(&s.held)
 	s.ShowInput(held)
 	ran, err := s.playForPerson(ctx, batch)
+	if failure := ran.Status.Error; failure != nil && ran.Status.CarriesOn { // the next frame takes it off the tile
+		s.showLog()
+		s.Events.ShowLog(failure.String())
+	}
 	s.Events.PlaySound(ran.Sound.Rate, ran.Sound.Samples)
 	if isChange || s.Now.Frame%framesPerPublish == 0 || time.Since(s.published) > mostUnpublished || c.Status.State != game.Ready || err != nil {
 		s.Publish(ctx)
