@@ -13,7 +13,7 @@ import (
 func (r *rig) debug() *page {
 	p := openPage(r.t, r.link())
 	p.click(".debug")
-	p.waitFor(`$(".cm-line") && $(".files").value`)
+	p.waitFor(`$(".picture:not([hidden])") && $(".cm-line") && $(".files").value`)
 	return p
 }
 

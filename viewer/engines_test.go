@@ -21,6 +21,7 @@ func TestAPersonPlaysOtherEnginesByTheirOwnKeys(t *testing.T) {
 			r := newRig(t, rigOptions{}, c.backend)
 			p := openPage(t, r.link())
 			p.click("#demos button")
+			p.waitFor(`$(".picture:not([hidden])")`) // it gives the tile its shape
 			p.click(".take-over")
 			p.waitFor(`$("[data-driver=you]")`)
 			// Z would press a cart's first button, which for Godot's demo is move_left.

@@ -117,7 +117,7 @@ func TestAPersonUsesALiveApp(t *testing.T) {
 		return s
 	}
 	p := openPage(t, r.link())
-	p.waitFor(`$(".plot:not([hidden])") && /Back in (10:00|9:\d\d)/.test($(".countdown").textContent)`)
+	p.waitFor(`$(".picture:not([hidden])") && $(".plot:not([hidden])") && /Back in (10:00|9:\d\d)/.test($(".countdown").textContent)`)
 	p.click(".release")
 	p.waitFor(`$(".gate").hidden`)
 	before := state()

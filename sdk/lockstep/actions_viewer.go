@@ -100,6 +100,8 @@ func whole(result tool.Object, pictures ...image.Image) (*tool.Result, error) {
 func (b *Backend) timelineActions() []*tool.Tool {
 	type forwardArgs struct {
 		Frames int `json:"frames" default:"1" min:"1" max:"600"`
+		// Recorded keeps it from playing a new frame.
+		Recorded bool `json:"recorded"`
 	}
 	type scanArgs struct {
 		Branch int      `json:"branch" min:"0"`
@@ -109,7 +111,12 @@ func (b *Backend) timelineActions() []*tool.Tool {
 	return []*tool.Tool{
 		sessionAction(b, tool.Spec{Name: actionTimeline, ReadOnly: true}, outline),
 		movingAction(b, actionSeek, moveTo),
-		movingAction(b, actionForward, func(ctx context.Context, s *session.Session, a forwardArgs) error { return s.Forward(ctx, a.Frames) }),
+		movingAction(b, actionForward, func(ctx context.Context, s *session.Session, a forwardArgs) error {
+			if a.Recorded && !s.IsInThePast() {
+				return nil
+			}
+			return s.Forward(ctx, a.Frames)
+		}),
 		movingAction(b, actionFollow, func(ctx context.Context, s *session.Session, _ struct{}) error { return s.FollowSearch(ctx) }),
 		sessionAction(b, tool.Spec{Name: actionFindings, ReadOnly: true}, findings),
 		sessionAction(b, tool.Spec{Name: actionScan, ReadOnly: true}, func(ctx context.Context, s *session.Session, a scanArgs) (*tool.Result, error) {

@@ -30,6 +30,7 @@ func TestAPersonIsCreditedWithOnlyTheirFrames(t *testing.T) {
 	p.act(actionSeek, `{"branch":0}`)
 	p.act(actionForward, `{}`)
 	p.act(actionForward, `{}`)
+	p.act(actionForward, `{"recorded":true}`)
 	got, _ := json.Marshal(p.call("shutdown", `{}`)["person_played"])
 	if want := `[{"branch":1,"from":2,"to":2},{"branch":0,"from":3,"to":4}]`; string(got) != want {
 		t.Errorf("the agent is told %s, want %s", got, want)

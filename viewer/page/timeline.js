@@ -20,7 +20,11 @@ export class Timeline {
   constructor(act) {
     this.#act = act;
     this.#refresh = latestOnly(async () => {
-      await act("timeline").then((outline) => this.#take(outline), () => {}); // the tile says what became of the session
+      const known = this.outline;
+      const outline = await act("timeline").catch(() => null); // the tile says what became of the session
+      // A change that has answered meanwhile may be the later of the two.
+      if (this.outline !== known) this.refresh();
+      else if (outline) this.#take(outline);
       await sleep(refreshMillis);
     });
   }

@@ -33,7 +33,7 @@ export class Transport {
   /** @param {Standing} standing */
   setStanding(standing) {
     this.#standing = standing;
-    if (standing.obstacle || standing.isAgentBusy) this.#replay = null;
+    if (standing.obstacle) this.#replay = null;
     this.#show();
   }
 
@@ -50,7 +50,7 @@ export class Transport {
     for (let due = performance.now(); this.#replay === mine && timeline.outline && timeline.outline.frame < timeline.end; ) {
       const period = 1000 / timeline.outline.fps;
       const frames = 1 + Math.floor(Math.max(0, Math.min(performance.now() - due, 500)) / period);
-      if ((await timeline.change("forward", { frames }))?.state !== "ready") break;
+      if ((await timeline.change("forward", { frames, recorded: true }))?.state !== "ready") break;
       due = Math.max(due + frames * period, performance.now() - 500);
       await sleep(due - performance.now());
     }
