@@ -31,16 +31,28 @@ func newShellTool(described door.Tool) (*shellTool, error) {
 	return t, json.Unmarshal(described.Schema, &t.schema)
 }
 
+func (t *shellTool) shortName() string { return strings.TrimPrefix(t.Name, pluginpb.VerbPrefix) }
+
 func flagOf(argument string) string { return "--" + strings.ReplaceAll(argument, "_", "-") }
 
 // parse turns words into arguments. The tool itself checks them, as it does a client's.
 func (t *shellTool) parse(words []string) (json.RawMessage, error) {
 	arguments := map[string]any{}
+	// open is the argument that a bare word is for: the path at first, and then a list that has just been given.
+	open := []string{"path"}
 	for ; len(words) > 0; words = words[1:] {
 		word := words[0]
 		if !strings.HasPrefix(word, "--") {
-			if err := decodeExactly(word, &arguments); err != nil {
-				return nil, fmt.Errorf("%.60q is neither a flag nor a JSON object; playhead call %s --help lists the flags", word, t.Name)
+			schema := t.schemaAt(open)
+			switch {
+			case decodeExactly(word, &arguments) == nil:
+			case open == nil || schema.Type == "" || strings.HasPrefix(word, "{"):
+				return nil, fmt.Errorf("%.60q is neither a flag nor a JSON object; playhead call %s --help lists the flags", word, t.shortName())
+			default:
+				setArgument(arguments, open, schema, word)
+			}
+			if schema.Items == nil {
+				open = nil
 			}
 			continue
 		}
@@ -60,6 +72,9 @@ func (t *shellTool) parse(words []string) (json.RawMessage, error) {
 			value, words = words[1], words[1:]
 		}
 		setArgument(arguments, path, schema, value)
+		if open = nil; schema.Items != nil && schema.Items.Type != "object" {
+			open = path
+		}
 	}
 	return json.Marshal(arguments)
 }
@@ -180,7 +195,7 @@ func (r flagRow) meaning() string {
 
 func (t *shellTool) printHelp(out io.Writer) error {
 	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
-	fmt.Fprintf(table, "Usage: playhead call %s [flags | JSON]\n\n%s\n\n", strings.TrimPrefix(t.Name, pluginpb.VerbPrefix), t.Description)
+	fmt.Fprintf(table, "Usage: playhead call %s [flags | JSON]\n\n%s\n\n", t.shortName(), t.Description)
 	for _, row := range flagRows("", &t.schema) {
 		fmt.Fprintf(table, "  %s\t%s\n", row.usage(), row.meaning())
 	}

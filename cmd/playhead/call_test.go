@@ -162,12 +162,18 @@ func TestFlagsBecomeArguments(t *testing.T) {
 		"--screenshot --axes -1,0.5":              `{"axes":[-1,0.5],"screenshot":true}`,
 		`{"frames":2} --mouse.x 3 --mouse.y=4`:    `{"frames":2,"mouse":{"x":3,"y":4}}`,
 		`--touches {"x":1,"y":2} --until --x==-1`: `{"touches":[{"x":1,"y":2}],"until":"--x==-1"}`,
-		"--frames": "--frames needs a value", "right": `"right" is neither a flag nor a JSON object`,
+		`--watch a #b {"frames":2} --axes 1 -1`:   `{"axes":[1,-1],"frames":2,"watch":["a","#b"]}`,
+		"--frames 2 3":                            `"3" is neither`,
+		"--frames":                                "--frames needs a value", "right": `"right" is neither a flag nor a JSON object`,
 	} {
 		got, err := step.parse(strings.Fields(words))
 		if err != nil && !strings.HasPrefix(err.Error(), want) || err == nil && string(got) != want {
 			t.Errorf("%s: got %s, %v; want %s", words, got, err, want)
 		}
+	}
+	boot, _ := newShellTool(door.Tool{Schema: []byte(`{"properties":{"path":{"type":"string"},"seed":{"type":"integer"}}}`)})
+	if got, err := boot.parse([]string{"a.p8", "--seed", "1"}); string(got) != `{"path":"a.p8","seed":1}` {
+		t.Errorf("a bare path gave %s, %v", got, err)
 	}
 }
 

@@ -169,3 +169,21 @@ func TestASearchFindsThePlayerAndSaysWhyItFoundNothingElse(t *testing.T) {
 	}
 	a.call("pico8_screen", arguments{}, `"frame":0`)
 }
+
+func TestAGoalThatWasABugIsNotAskedForOnceItIsFixed(t *testing.T) {
+	t.Parallel()
+	a := startAgent(t)
+	p := project{t, a.root}
+	const buggy = cartHeader + "keys=0\nfunction _update()\n if (btnp(4) and keys>=0) keys-=1\nend"
+	a.write("a.p8", buggy)
+	a.call("pico8_boot", arguments{"cart_path": "a.p8", "seed": 1})
+	a.call("pico8_read", arguments{"globals": []string{"kesy", "keys"}}, `"kesy":null,"keys":0`, `"unknown":{"kesy":`, "the nearest is keys")
+	a.call("pico8_explore", arguments{"goal": "keys<0", "apply": true, "seconds": patiently}, `"applied":true`)
+	a.call("pico8_step", arguments{})
+	p.edit("a.p8", "keys>=0", "keys>0")
+	a.call("pico8_reload", arguments{})
+	a.call("pico8_save", arguments{"path": "a.replay.json", "expect": "keys<0", "pictures": false}, `"goals_no_longer_reached":["keys<0"]`, `"checks_pictures":false`)
+	p.test("a.replay.json", 0, "ok ")
+	a.write("a.p8", buggy)
+	p.test("a.replay.json", 1, "want false, got true")
+}

@@ -40,7 +40,7 @@ func (b *Backend) read(ctx context.Context, call *tool.Call, a verbs.ReadArgs) (
 		switch {
 		case err != nil:
 		case len(a.Globals) > 0:
-			values, err = c.Values(ctx, "globals", a.Globals, a.Depth)
+			return readNamed(ctx, c, a)
 		case c.Can.Variables == nil:
 			err = tool.BadArguments("globals is required, as this engine cannot list a game's variables: give a list of 1 to 64 strings")
 		default:
@@ -51,6 +51,30 @@ func (b *Backend) read(ctx context.Context, call *tool.Call, a verbs.ReadArgs) (
 		}
 		return tool.JSON(tool.Obj("values", values))
 	})
+}
+
+// readNamed says which of the values that are null only seem so, as their names are misspelt.
+func readNamed(ctx context.Context, c *run.Cursor, a verbs.ReadArgs) (*tool.Result, error) {
+	values, err := c.Values(ctx, "globals", a.Globals, a.Depth)
+	if err != nil {
+		return nil, err
+	}
+	var unknown tool.Object
+	for _, m := range values {
+		if text, _ := m.Value.(json.RawMessage); string(text) != "null" {
+			continue
+		}
+		if err := c.UnknownName(ctx, m.Key); run.IsRefusal(err) {
+			unknown.Put(m.Key, err.Error())
+		} else if err != nil {
+			return nil, err
+		}
+	}
+	result := tool.Obj("values", values)
+	if unknown != nil {
+		result.Put("unknown", unknown)
+	}
+	return tool.JSON(result)
 }
 
 const bytesPerRow = 16

@@ -193,6 +193,11 @@ func (x *export) replay(ctx context.Context) (_ []byte, err error) {
 		folder = filepath.Dir(x.at)
 	}
 	file := playback.Describe(x.Run, folder)
+	if missed, err := playback.DropMissedGoals(ctx, x.Run, file); err != nil {
+		return nil, err
+	} else if missed != nil {
+		x.result.Put("goals_no_longer_reached", missed)
+	}
 	var old *replay.Replay
 	if x.at != "" {
 		if old, err = playback.Replaced(x.Run, file, x.at); err != nil {
@@ -213,6 +218,7 @@ func (x *export) replay(ctx context.Context) (_ []byte, err error) {
 		}
 		file.Pictures = checksums.Sums
 	}
+	x.result.Put("checks_pictures", len(file.Pictures) > 0)
 	drift := x.TakeDrift()
 	if x.NoteDrift(drift); drift != nil && len(file.Pictures)+len(x.Expect) > 0 {
 		return nil, errDrifted

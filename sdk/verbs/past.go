@@ -131,7 +131,7 @@ var Reload = Verb[SessionPictureArgs]{About: About{Spec: tool.Spec{
 type FileArgs struct {
 	Path     string   `json:"path" required:"true" help:"NAME.replay.json, .gif, .png or .wav"`
 	Expect   []string `json:"expect" max:"64" help:"expressions whose present values the replay checks"`
-	Pictures *bool    `json:"pictures" help:"check every frame's picture too" doc:"Default: true, unless the game has failed or the play has a goal."`
+	Pictures *bool    `json:"pictures" help:"false: do not check every frame's picture" doc:"Default: true, unless the game has failed or the play has a goal."`
 	From     *int     `json:"from" min:"0" help:"a GIF's or WAV's first frame" doc:"Default: 30 seconds back."`
 	Scale    int      `json:"scale" min:"1" max:"4" doc:"A GIF's or a PNG's pixels for each of the game's. Default: as for a screenshot."`
 }

@@ -146,7 +146,7 @@ const expressions = {
   scopeWith: (name, ...scopes) => scopes.findIndex((scope) => hasOwn(scope, name)),
 
   /** Returns the variables of each of a paused function's scopes. @type {(...scopes: any[]) => Record<string, string>[]} */
-  describeScopes: (...scopes) => scopes.map((scope) => Object.fromEntries(keysOf(scope).map((name) => [name, describe(attempt(() => scope[name]), 1)]))),
+  describeScopes: (...scopes) => scopes.map((scope) => Object.fromEntries(keysOf(scope).map((name) => [name, describeBriefly(attempt(() => scope[name]))]))),
 
   /** Runs code and keeps its effects. @param {string} code */
   edit(code) {

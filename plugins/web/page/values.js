@@ -90,6 +90,14 @@ function describeObject(object, depth, walk) {
   return text;
 }
 
+/** Returns a variable of a paused function: in depth if it is small, and by name alone if it is a canvas's context. @param {any} value */
+function describeBriefly(value) {
+  const room = 240;
+  if (Object(value) === value && classOf(value) === "CanvasRenderingContext2D") return describe(value, 0);
+  const deep = describe(value, 2, { left: room, path: [], items: mostItems });
+  return deep.length <= room ? deep : describe(value, 1);
+}
+
 /**
  * Returns an object's data, less its methods.
  * @param {any} object

@@ -92,24 +92,3 @@ func (f *follower) reroute(ctx context.Context, step replay.Step, start run.Book
 	}
 	return whyNot, nil
 }
-
-// MarkedSteps returns the steps up to a run's present, with the aims that are marked on the way.
-func MarkedSteps(r *run.Run) (steps []replay.Step) {
-	at := 0
-	for _, m := range r.MarksSoFar() {
-		steps, at = append(steps, Steps(r.Branch.Between(at, m.From))...), m.To
-		way, aim := Steps(r.Branch.Between(m.From, m.To)), m.Aim
-		switch {
-		case aim.Goal != nil:
-			goal := *aim.Goal
-			goal.Way, aim.Goal = way, &goal
-			steps = append(steps, replay.Step{Aim: &aim})
-		case aim.Until == "":
-			steps = append(steps, replay.Step{Aim: &aim})
-		case len(way) > 0: // a step that types is two, and the first has the whole input
-			aim.Took = m.To - m.From
-			steps = append(steps, replay.Step{Input: way[0].Input, Frames: m.Most, Aim: &aim})
-		}
-	}
-	return append(steps, Steps(r.Branch.Between(at, r.Now.At))...)
-}
