@@ -79,7 +79,8 @@ func (s *Store) Prune(ctx context.Context, now time.Time) {
 		if _, isNewer := errors.AsType[*NewerError](err); isNewer || err == nil && idle < Lifetime {
 			continue
 		}
-		if idle >= Lifetime || errors.Is(err, os.ErrNotExist) {
+		// A file that only cannot be read just now is no sign of one that was half made.
+		if _, err := os.Lstat(s.path("sessions", id, "about.json")); idle >= Lifetime || errors.Is(err, os.ErrNotExist) {
 			if session, err := s.hold(id, Holder{PID: os.Getpid()}); err == nil {
 				session.Remove()
 			}

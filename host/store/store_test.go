@@ -175,6 +175,19 @@ func TestOnlyOldSleepingSessionsArePruned(t *testing.T) {
 	}
 }
 
+func TestASessionThatCannotBeReadIsNotTakenForHalfMade(t *testing.T) {
+	s := At(t.TempDir())
+	unreadable, halfMade := create(t, s), create(t, s)
+	for _, session := range []*Session{unreadable, halfMade} {
+		session.Close()
+		_ = os.Remove(session.path("about.json"))
+	}
+	_ = os.Mkdir(unreadable.path("about.json"), folderMode) // no user can read this as a file
+	if s.Prune(t.Context(), time.Now().Add(2*time.Hour)); !slices.Equal(s.all(), []string{unreadable.ID}) {
+		t.Errorf("there are %v", s.all())
+	}
+}
+
 // Whatever a log holds, what is read of it can be written and read again.
 func FuzzDecode(f *testing.F) {
 	session := create(f, At(f.TempDir()))
