@@ -42,13 +42,13 @@ func (h *Host) Subscribe(receive func(backend string, event *pluginpb.Event)) (u
 	}
 }
 
-// Watch has a session send its frames and input until stop is called.
+// Watch has a session send its frames and input until stop is called, also after it has slept.
 func (h *Host) Watch(sessionID string) (stop func()) {
 	add := func(watchers int) {
 		h.mu.Lock()
 		s := h.sessions[sessionID]
-		if s != nil {
-			s.watchers += watchers
+		if h.watchers[sessionID] += watchers; h.watchers[sessionID] == 0 {
+			delete(h.watchers, sessionID)
 		}
 		h.mu.Unlock()
 		if s != nil {
@@ -64,7 +64,7 @@ func (h *Host) tellWatching(s *session) {
 	s.telling.Lock()
 	defer s.telling.Unlock()
 	h.mu.Lock()
-	p, watch := s.process, &pluginpb.Watch{SessionId: s.id, Watching: s.watchers > 0, Chunk: h.config.ViewerChunk}
+	p, watch := s.process, &pluginpb.Watch{SessionId: s.id, Watching: h.watchers[s.id] > 0, Chunk: h.config.ViewerChunk}
 	h.mu.Unlock()
 	if p != nil { // one that is being resumed is told when it has been
 		p.control(&pluginpb.Control{Kind: &pluginpb.Control_Watch{Watch: watch}})

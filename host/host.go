@@ -100,8 +100,10 @@ type Host struct {
 	changed     chan struct{}
 	sessions    map[string]*session
 	lastSession int
-	clients     map[string]*client
-	lastClient  int
+	// watchers are counted by id, as a session that is resumed is made anew.
+	watchers   map[string]int
+	clients    map[string]*client
+	lastClient int
 	// roots has each client's latest, for the sessions that it opens.
 	roots           map[string]string
 	subscribers     map[*subscriber]bool
@@ -134,7 +136,7 @@ func Start(config Config) (*Host, error) {
 
 	h := &Host{
 		config: config, workingDir: workingDir, log: slog.New(slog.NewTextHandler(config.Log, nil)),
-		changed: make(chan struct{}), sessions: map[string]*session{}, clients: map[string]*client{},
+		changed: make(chan struct{}), sessions: map[string]*session{}, watchers: map[string]int{}, clients: map[string]*client{},
 		subscribers: map[*subscriber]bool{}, callSubscribers: map[*callSubscriber]bool{}, openings: map[line]*opening{}, roots: map[string]string{},
 	}
 	h.ctx, h.cancel = context.WithCancel(context.Background())

@@ -33,10 +33,9 @@ type session struct {
 	// lastTurn is closed when the latest call for it is over.
 	lastTurn <-chan struct{}
 
-	telling  sync.Mutex // keeps what the plugin is told of it in order; taken before Host.mu
-	watchers int
-	wanted   time.Time // since when a call has waited for its restore, if one has
-	strikes  int       // deaths of the plugin in a row while restoring it
+	telling sync.Mutex // keeps what the plugin is told of it in order; taken before Host.mu
+	wanted  time.Time  // since when a call has waited for its restore, if one has
+	strikes int        // deaths of the plugin in a row while restoring it
 
 	// end says why it is gone, if its client did not ask for that. Such a
 	// session is remembered for a while, to explain itself.

@@ -1,6 +1,7 @@
 package host
 
 import (
+	"errors"
 	"fmt"
 	"strings"
 	"sync"
@@ -127,4 +128,26 @@ func TestFramesComeOnlyWhileWatched(t *testing.T) {
 		time.Sleep(100 * time.Millisecond) // a frame is sent after the call has answered
 		return strings.Count(log(), "Frame") == before
 	})
+}
+
+func TestAWatchOutlastsASleep(t *testing.T) {
+	t.Parallel()
+	h := startHost(t, Config{StateDir: t.TempDir()})
+	stdioAgent(t, h).call("toy_open", nil)
+	stop := h.Watch("s1")
+	if err := errors.Join(h.sleep(t.Context(), "s1"), h.Resume(t.Context(), "s1")); err != nil {
+		t.Fatal(err)
+	}
+	if !h.IsWatched() {
+		t.Fatal("the resumed session is not watched")
+	}
+	log := record(t, h)
+	eventually(t, "frames come", func() bool {
+		h.Act(t.Context(), "toy", "s1", "add", []byte(`{"record":"show"}`))
+		return strings.Contains(log(), "Frame")
+	})
+	stop()
+	equal(t, "watched after the stop", h.IsWatched(), false)
+	defer h.Watch("s1")()
+	equal(t, "watched anew", h.IsWatched(), true)
 }

@@ -126,7 +126,7 @@ func (h *Host) IsWatched() bool {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	for _, s := range h.sessions {
-		if s.watchers > 0 && s.end == "" {
+		if h.watchers[s.id] > 0 && s.end == "" {
 			return true
 		}
 	}

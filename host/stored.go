@@ -230,7 +230,7 @@ func (h *Host) makeRoom() {
 	count := 0
 	for _, s := range h.sessions {
 		if s.end == "" {
-			if count++; s.stored != nil && s.watchers == 0 && (stalest == nil || s.used.Before(stalest.used)) {
+			if count++; s.stored != nil && h.watchers[s.id] == 0 && (stalest == nil || s.used.Before(stalest.used)) {
 				stalest = s
 			}
 		}
