@@ -14,6 +14,8 @@ import (
 
 	"github.com/playhead-dev/playhead/sdk/bridge"
 	"github.com/playhead-dev/playhead/sdk/game"
+	"github.com/playhead-dev/playhead/sdk/lockstep"
+	"github.com/playhead-dev/playhead/sdk/tool"
 )
 
 func write(t *testing.T, files map[string]string) string {
@@ -103,6 +105,28 @@ func TestTheEngineGetsAPrivateCopy(t *testing.T) {
 		}
 		if !strings.Contains(got, want) {
 			t.Errorf("%s: got %s, want %s", path, got, want)
+		}
+	}
+}
+
+func TestAScriptsRAMCanBePeeked(t *testing.T) {
+	self, _ := os.Executable()
+	m, err := bridge.ReadManifest(write(t, map[string]string{"main.a": "", bridge.ManifestName: fmt.Sprintf(
+		`{"name":"a", "claims":["*.a"], "demo":"main.a", "command":[%q], "env":["%s="]}`, self, scriptVariable)}))
+	if err != nil {
+		t.Fatal(err)
+	}
+	plugin := lockstep.New(m.Engine()).Plugin()
+	defer plugin.Sessions.CloseAll(t.Context())
+	for _, call := range [][3]string{
+		{"boot", `{"path":"demo"}`, `"peek"`},
+		{"step", `{"keys":["right"],"frames":7}`, `"frame":7`},
+		{"peek", `{"addr":1}`, `{"rows":["0x0001: 02 03 07"]}`},
+		{"peek", `{"addr":1,"len":1}`, `{"rows":["0x0001: 02"]}`},
+		{"peek", `{"addr":4}`, "addr 0x4 is past the end of this game's RAM"},
+	} {
+		if got := plugin.Tool(call[0]).Run(t.Context(), &tool.Call{Client: "c"}, []byte(call[1])).Text; !strings.Contains(got, call[2]) {
+			t.Errorf("%s %s: got %s, want %s", call[0], call[1], got, call[2])
 		}
 	}
 }

@@ -53,6 +53,7 @@ type message struct {
 	Do, Code    string
 	Expressions []string
 	Bytes       int
+	Addr        int
 	Options     json.RawMessage
 	Path        string
 	First       bool
@@ -110,7 +111,7 @@ func (c *counter) answer(m message, data []byte) (object, []byte) {
 		text, _ := os.ReadFile(m.Path)
 		names, _ := os.ReadDir(".")
 		fmt.Printf("%s %s %v\n", text, m.Options, names)
-		return object{"can": []string{"keys", "evaluate", "save", "edit"}}, nil
+		return object{"can": []string{"keys", "evaluate", "save", "edit", "peek"}}, nil
 	case "run":
 		return c.run(m), nil
 	case "evaluate":
@@ -133,6 +134,8 @@ func (c *counter) answer(m message, data []byte) (object, []byte) {
 		}
 		c.send(object{"tell": "keep", "key": "k"}, []byte(m.Code))
 		return object{"returned": []string{m.Code}}, nil
+	case "peek":
+		return object{}, []byte{1, 2, 3, byte(c.x)}[min(m.Addr, 4):]
 	case "save":
 		return object{}, []byte{byte(c.x)}
 	case "restore":

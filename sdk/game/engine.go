@@ -37,7 +37,7 @@ type Engine struct {
 	// Features are the most that its games can do. They decide which tools and arguments there are
 	// under the engine's own name. What one game can do is asked of that game.
 	Features Features
-	// MemorySize is the number of addresses that can be peeked.
+	// MemorySize is the number of addresses that can be peeked. Without it, each game says where its RAM ends.
 	MemorySize int
 	// Footprint is about how many bytes its runners share, as a browser's, besides those of [Abilities].
 	Footprint int

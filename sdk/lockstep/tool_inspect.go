@@ -83,16 +83,19 @@ func (b *Backend) peek(ctx context.Context, call *tool.Call, a verbs.PeekArgs) (
 	return b.do(ctx, call, a.SessionID, func(s *session.Session) (*tool.Result, error) {
 		c, err := liveWith(ctx, s, game.RAM)
 		if err == nil {
-			err = b.checkAddress(a.Addr)
+			err = b.checkAddress(&c.Can, a.Addr)
 		}
 		if err != nil {
 			return nil, err
 		}
-		data, err := run.Ask(ctx, c, func(ctx context.Context) ([]byte, error) {
-			return c.Can.Peek(ctx, a.Addr, min(a.Len, b.engine.MemorySize-a.Addr))
-		})
+		if size := b.engine.MemorySize; size > 0 {
+			a.Len = min(a.Len, size-a.Addr)
+		}
+		data, err := run.Ask(ctx, c, func(ctx context.Context) ([]byte, error) { return c.Can.Peek(ctx, a.Addr, a.Len) })
 		if err != nil {
 			return nil, err
+		} else if len(data) == 0 {
+			return nil, tool.BadArguments("addr %#x is past the end of this game's RAM; give a lower one", a.Addr)
 		}
 		rows := []string{}
 		for row := range slices.Chunk(data, bytesPerRow) {
@@ -102,10 +105,11 @@ func (b *Backend) peek(ctx context.Context, call *tool.Call, a verbs.PeekArgs) (
 	})
 }
 
-func (b *Backend) checkAddress(addr int) error {
-	if size := b.engine.MemorySize; size == 0 {
+// checkAddress lets any pass for a game that has RAM of a size which its engine does not declare, as a bridge's has.
+func (b *Backend) checkAddress(can *game.Abilities, addr int) error {
+	if size := b.engine.MemorySize; size == 0 && !can.Has(game.RAM) {
 		return tool.BadArguments("addr is for an engine that has RAM, and this has none")
-	} else if addr >= size {
+	} else if size > 0 && addr >= size {
 		return tool.BadArguments("addr must be an integer from 0 to %d, not %d", size-1, addr)
 	}
 	return nil

@@ -85,7 +85,7 @@ func (b *Backend) profile(ctx context.Context, call *tool.Call, a verbs.ProfileA
 	})
 }
 
-func (b *Backend) targetOf(a verbs.WhyQuestion) (game.Target, error) {
+func (b *Backend) targetOf(can *game.Abilities, a verbs.WhyQuestion) (game.Target, error) {
 	target := game.Target{Path: a.Value, Addr: a.Addr, ChangesOnly: a.ChangesOnly, Limit: a.Limit}
 	if a.Pixel != nil {
 		target.Pixel = &image.Point{X: a.Pixel[0], Y: a.Pixel[1]}
@@ -95,7 +95,7 @@ func (b *Backend) targetOf(a verbs.WhyQuestion) (game.Target, error) {
 		return target, tool.BadArguments("give exactly one of value, addr and pixel")
 	}
 	if a.Addr != nil {
-		return target, b.checkAddress(*a.Addr)
+		return target, b.checkAddress(can, *a.Addr)
 	}
 	return target, nil
 }
@@ -107,7 +107,11 @@ func (b *Backend) why(ctx context.Context, call *tool.Call, a verbs.WhyArgs) (*t
 }
 
 func (b *Backend) findWrites(ctx context.Context, call *tool.Call, s *session.Session, a verbs.WhyQuestion, result *pastAnswer) error {
-	target, err := b.targetOf(a)
+	can, err := s.Can(ctx)
+	if err != nil {
+		return err
+	}
+	target, err := b.targetOf(can, a)
 	if err != nil {
 		return err
 	}
