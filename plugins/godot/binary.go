@@ -8,11 +8,12 @@ import (
 	"path/filepath"
 	"regexp"
 	"runtime"
-	"slices"
 	"strconv"
 	"strings"
 	"sync"
 	"time"
+
+	"github.com/playhead-dev/playhead/sdk/child"
 )
 
 // BinaryVariable names the program.
@@ -55,22 +56,10 @@ func Find(ctx context.Context) (Binary, error) {
 }
 
 func locate() (string, error) {
-	if given := os.Getenv(BinaryVariable); given != "" {
-		if strings.HasSuffix(given, ".app") {
-			given = filepath.Join(given, "Contents", "MacOS", "Godot")
-		}
-		path, err := exec.LookPath(given)
-		if err != nil {
-			return "", fmt.Errorf("%s is %q, which is no program; set it to Godot 4.%d or later", BinaryVariable, given, leastMinor)
-		}
-		return filepath.Abs(path)
-	}
-	for _, name := range slices.Concat([]string{"godot4", "godot", "godot-mono", "Godot"}, usualPlaces()) {
-		if path, err := exec.LookPath(name); err == nil {
-			return filepath.Abs(path)
-		}
-	}
-	return "", fmt.Errorf("there is no godot on the PATH; install Godot 4.%d or later from godotengine.org, and set %s to the program", leastMinor, BinaryVariable)
+	return child.Installed{
+		Name: fmt.Sprintf("Godot 4.%d or later", leastMinor), Advice: "install it from godotengine.org", Variable: BinaryVariable, InApp: "Godot",
+		Places: append([]string{"godot4", "godot", "godot-mono", "Godot"}, usualPlaces()...),
+	}.Find()
 }
 
 func usualPlaces() (paths []string) {

@@ -198,8 +198,7 @@ func runImport(p *project, godot Binary, draft string) error {
 			return nil
 		}
 	}
-	words := strings.Join(strings.Fields(complaints.String()), " ")
-	return errors.New("godot --import failed three times; it printed: " + strings.ToValidUTF8(words[max(len(words)-600, 0):], ""))
+	return errors.New("godot --import failed three times" + child.LastWords(complaints.String()))
 }
 
 // madeFiles lists what a run needs of an import, apart from its assets. The editor may also have saved

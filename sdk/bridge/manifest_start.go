@@ -33,24 +33,11 @@ func (m *Manifest) system() System {
 
 // FindProgram returns the whole path of the engine, or says in one line how to get it.
 func (m *Manifest) FindProgram() (string, error) {
-	if named := os.Getenv(m.Variable); named != "" {
-		found, err := exec.LookPath(named)
-		if err != nil {
-			return "", fmt.Errorf("%s is %s, which is no program; set it to the whole path of %s", m.Variable, named, m.Command[0])
-		}
-		return filepath.Abs(found)
-	}
+	program := child.Installed{Name: "the program " + m.Command[0], Advice: m.Install, Variable: m.Variable, InApp: filepath.Base(m.Command[0])}
 	for _, place := range append(m.Command[:1:1], m.system().Places...) {
-		// A relative path would run whatever the project that is being played has put there.
-		if found, err := exec.LookPath(os.ExpandEnv(strings.ReplaceAll(place, "{bridge}", m.folder))); err == nil && filepath.IsAbs(found) {
-			return found, nil
-		}
+		program.Places = append(program.Places, os.ExpandEnv(strings.ReplaceAll(place, "{bridge}", m.folder)))
 	}
-	advice := cmp.Or(m.Install, "install it")
-	if m.Variable != "" {
-		advice += ", or set " + m.Variable + " to it"
-	}
-	return "", fmt.Errorf("the program %s was not found; %s", m.Command[0], advice)
+	return program.Find()
 }
 
 func (m *Manifest) start(ctx context.Context, boot game.Boot) (game.Runner, game.Ran, error) {

@@ -49,14 +49,7 @@ func (p *printout) take() string {
 
 // lastWords ends an error with the engine's last lines, if there are any.
 func (p *printout) lastWords() string {
-	const mostLines, mostBytes = 6, 900
-	lines := strings.Split(cmp.Or(strings.TrimSpace(p.errors.String()), strings.TrimSpace(p.take())), "\n")
-	lines = lines[max(len(lines)-mostLines, 0):]
-	words := strings.Join(strings.Fields(strings.Join(lines, " | ")), " ")
-	if words == "" {
-		return ""
-	}
-	return "; it printed: " + strings.ToValidUTF8(words[max(len(words)-mostBytes, 0):], "")
+	return child.LastWords(cmp.Or(strings.TrimSpace(p.errors.String()), p.take()))
 }
 
 func (p *printout) close() { _ = p.file.Close() }

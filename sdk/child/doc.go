@@ -1,3 +1,3 @@
-// Package child starts and reaps child processes. When one ends, so does all that it started, and none
-// outlives this process, however that dies. A [Folder] is a private temporary folder with the same life.
+// Package child finds installed programs, and starts and reaps them. When a process ends, so does all that it
+// started, and none outlives this one, however that dies. A [Folder] is a private temporary folder with the same life.
 package child

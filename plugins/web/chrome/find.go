@@ -1,12 +1,11 @@
 package chrome
 
 import (
-	"errors"
-	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"runtime"
+
+	"github.com/playhead-dev/playhead/sdk/child"
 )
 
 // Variable names the browser's program, in place of the search.
@@ -14,19 +13,7 @@ const Variable = "PLAYHEAD_CHROME"
 
 // Find returns the path of a browser.
 func Find() (string, error) {
-	if named := os.Getenv(Variable); named != "" {
-		path, err := exec.LookPath(named)
-		if err != nil {
-			return "", fmt.Errorf("%s is %q, which is no program; set it to the path of Chrome, Chromium or Edge", Variable, named)
-		}
-		return path, nil
-	}
-	for _, name := range usualPlaces() {
-		if path, err := exec.LookPath(name); err == nil {
-			return path, nil
-		}
-	}
-	return "", errors.New("no browser was found; install Chrome, Chromium (apt install chromium) or Edge, or set " + Variable + " to its path")
+	return child.Installed{Name: "Chrome, Chromium or Edge", Advice: "install one (apt install chromium)", Variable: Variable, Places: usualPlaces()}.Find()
 }
 
 func usualPlaces() []string {
