@@ -82,7 +82,7 @@ var rows = []row{
 		after: func(t *trial) { t.on("debug", object{"action": "clear"}); t.again() },
 	},
 	{
-		name: "`seek` halfway back", verb: "seek", after: (*trial).toTheEnd,
+		name: "`seek` halfway back", verb: "seek", before: (*trial).again, after: (*trial).toTheEnd,
 		timed: func(t *trial) object { return t.quietly("seek", object{"frame": t.frames / 2}) },
 	},
 	ask("`trace`", "trace", func(t *trial) object { return object{"watch": t.value} }),
