@@ -86,7 +86,10 @@ func (b *backend) route(ctx context.Context, in *invocation) (p *process, sessio
 			err = fmt.Errorf("the %s plugin is not running, and is being restarted; try again later (last failure: %s)", b.Name, b.failure)
 			return b.retryAt.After(deadline)
 		}
-		sessionID, err, h.roots[in.client] = in.sessionID, nil, in.root
+		// The viewer has no identity either, and must not lend its root to such a client's boot.
+		if sessionID, err = in.sessionID, nil; !in.action || !in.onSession {
+			h.roots[in.client] = in.root
+		}
 		s := h.sessionFor(in)
 		if s == nil {
 			return true

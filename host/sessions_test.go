@@ -1,6 +1,7 @@
 package host
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"strings"
@@ -150,4 +151,15 @@ func TestAWatchOutlastsASleep(t *testing.T) {
 	equal(t, "watched after the stop", h.IsWatched(), false)
 	defer h.Watch("s1")()
 	equal(t, "watched anew", h.IsWatched(), true)
+}
+
+func TestTheViewerLendsNoRootToABoot(t *testing.T) {
+	t.Parallel()
+	h := startHost(t, Config{})
+	open, _ := h.offerNamed("toy_open")
+	h.call(t.Context(), open, nil, caller{root: func(context.Context) (string, bool) { return "/games", true }})
+	h.Act(t.Context(), "toy", "s1", "add", nil)
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	equal(t, "the root for a client with no identity", h.roots[""], "/games")
 }
