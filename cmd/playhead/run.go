@@ -6,8 +6,11 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
+
+	"github.com/mattn/go-isatty"
 
 	"github.com/playhead-dev/playhead/plugins/pico8/official"
 	"github.com/playhead-dev/playhead/sdk"
@@ -54,20 +57,20 @@ func (c *runCmd) Run(ctx context.Context, flags *hostFlags) error {
 		return err
 	}
 	arguments, _ := json.Marshal(outing) // outing has checked what is not plain data
-	out := bufio.NewWriter(os.Stdout)
+	out, isTerminal := bufio.NewWriter(os.Stdout), isatty.IsTerminal(os.Stdout.Fd())
 	meter := newMeter(os.Stderr, "run")
 	result := h.ActWithProgress(ctx, backend, "", sdk.ActionRun, arguments, func(progress *pluginpb.Progress) {
 		if meter.set(progress.Done, progress.Total, ""); len(progress.Message) > len("null") {
-			meter.aside(func() { printSaid(out, progress.Message) })
+			meter.aside(func() { printSaid(out, os.Stderr, progress.Message, isTerminal) })
 		}
 	})
 	meter.close()
 	var ending replay.Ending
 	switch {
 	case result.IsError:
-		return errors.New(result.Text)
+		return errors.New(printable(result.Text))
 	case json.Unmarshal([]byte(result.Text), &ending) == nil && ending.Error != "":
-		return fmt.Errorf("frame %d: %s", ending.ErrorFrame, ending.Error)
+		return fmt.Errorf("frame %d: %s", ending.ErrorFrame, printable(ending.Error))
 	}
 	return out.Flush()
 }
@@ -102,15 +105,19 @@ func (c *runCmd) outing(root *tool.Call) (o replay.Outing, err error) {
 	return o, nil
 }
 
-// printSaid sends a game's log to out, and all else that it says to standard error.
-func printSaid(out *bufio.Writer, message string) {
+// printSaid sends a game's log to out, and all else that it says to aside. Only a log that goes to no
+// terminal keeps its control characters.
+func printSaid(out *bufio.Writer, aside io.Writer, message string, isTerminal bool) {
 	var lines []replay.Said
 	_ = json.Unmarshal([]byte(message), &lines) // a report may have none
 	for _, said := range lines {
-		if said.List == game.LogList {
+		switch {
+		case said.List != game.LogList:
+			fmt.Fprintln(aside, printable(said.List+": "+said.Line))
+		case isTerminal:
+			fmt.Fprintln(out, printable(said.Line))
+		default:
 			fmt.Fprintln(out, said.Line)
-		} else {
-			fmt.Fprintf(os.Stderr, "%s: %s\n", said.List, said.Line)
 		}
 	}
 	_ = out.Flush() // the last flush reports a failure
