@@ -42,7 +42,7 @@ func (c *demoCmd) Run(ctx context.Context, flags *hostFlags) error {
 	var failures error // one engine's does not keep the others from being shown
 	for _, backend := range status.Backends {
 		if ctx.Err() != nil {
-			return nil
+			break
 		}
 		if check := lacks[backend.Name]; check != nil {
 			if err := check(ctx); err != nil {
@@ -54,6 +54,9 @@ func (c *demoCmd) Run(ctx context.Context, flags *hostFlags) error {
 			tour(g)
 		}
 		failures, g.err = errors.Join(failures, g.err), nil
+	}
+	if ctx.Err() != nil {
+		return exitError{errors.New("the tour was interrupted"), exitInterrupted}
 	}
 	if failures != nil || c.Once || status.ViewerURL == "" {
 		return failures

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bufio"
 	"bytes"
 	"encoding/json"
 	"flag"
@@ -10,6 +11,7 @@ import (
 	"image/png"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -240,5 +242,24 @@ func TestDemoWinsTheBundledCartWithNoEngineInstalled(t *testing.T) {
 	output, err := playhead(t, "demo", "--once").CombinedOutput()
 	if err != nil || !bytes.Contains(output, []byte("won with 14 coins and 0 deaths")) || bytes.Count(output, []byte("demo is left out")) != 3 {
 		t.Errorf("%v: %s", err, output)
+	}
+}
+
+func TestADemoThatIsInterruptedIsNoPass(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("there is no interrupt to send")
+	}
+	cmd := playhead(t, "--backends", "okinawa,pico8", "demo", "--once")
+	output, _ := cmd.StdoutPipe()
+	if err := cmd.Start(); err != nil {
+		t.Fatal(err)
+	}
+	for lines := bufio.NewScanner(output); lines.Scan(); {
+		if strings.HasPrefix(lines.Text(), "Start the bundled live app") { // which takes seconds
+			_ = cmd.Process.Signal(os.Interrupt)
+		}
+	}
+	if _ = cmd.Wait(); cmd.ProcessState.ExitCode() != exitInterrupted {
+		t.Errorf("it ended with %v", cmd.ProcessState)
 	}
 }
