@@ -165,6 +165,28 @@ func TestQuestionsAboutThePast(t *testing.T) {
 	p.call("reload", nil, `"diverged_at":2`)
 }
 
+func TestFalseIsAValue(t *testing.T) {
+	p, _ := play(t, `hero = { alive = true }
+function love.update()
+  hero.alive = false
+end`)
+	p.call("step", nil)
+	p.call("why", args{"value": "hero.alive", "limit": 1}, `"line":3,`, `"old":true,"new":false`)
+	p.call("eval", args{"code": `local c = love.thread.newChannel() c:push(false) return c:demand()`}, `"values":[false]`)
+}
+
+func TestABreakpointsConditionNeitherFailsUnseenNorChangesTheGame(t *testing.T) {
+	p, _ := play(t, `calls, n = 0, 0
+function count() calls = calls + 1 return calls end
+function love.update()
+  n = n + 1
+end`)
+	p.call("debug", args{"action": "break", "at": "main.lua:4", "when": "count() > 1"})
+	p.call("step", args{"frames": 3, "watch": []string{"calls"}}, `"state":"ready"`, `"calls":0`)
+	p.call("debug", args{"action": "break", "at": "main.lua:4", "when": "enemy.hp < 0"})
+	p.call("step", args{"frames": 3}, `"frame":4,`, `"state":"break"`, `"reason":"breakpoint; its condition fails: attempt to index`)
+}
+
 func TestReloadFindsADifferenceThatIsNeverDrawn(t *testing.T) {
 	const game = "world = {rooms = {{a = 1, b = 2, [true] = 'x'}}} local n, room = 0, world.rooms[1] room.self = room\nfunction love.update() n = n + 1 if n == 3 then %s end end"
 	p, folder := play(t, fmt.Sprintf(game, ""))

@@ -1,5 +1,5 @@
 -- Breakpoints, and stepping by line.
-local code, expressions, stack, writes = use "code", use "expressions", use "stack", use "writes"
+local bookmarks, code, expressions, stack, writes = use "bookmarks", use "code", use "expressions", use "stack", use "writes"
 
 local debugger = {}
 
@@ -73,12 +73,14 @@ function debugger.arm(probe, isPaused)
   return trap
 end
 
-local function holds(point)
-  if not point.when then return true end
+--- Returns the reason if the point's condition holds. One that fails pauses too, so that the fault is seen.
+local function ifHolds(point, reason)
+  if not point.when then return reason end
   expressions.place = stack.place()
-  local isTrue = expressions.evaluate(point.when, 0).holds
+  local value = bookmarks.evaluate({ point.when }, 0, true)[1]
   expressions.place = nil
-  return isTrue
+  if value.error then return reason .. "; its condition fails: " .. value.error end
+  return value.holds and reason
 end
 
 --- Returns why to pause before a statement, if there is a reason.
@@ -91,7 +93,8 @@ function Trap:before(id)
   end
   if isSameLine then return nil end
   local point = self.lines[statement.line] and self.lines[statement.line][statement.file]
-  if point and holds(point) then return "breakpoint" end
+  local reason = point and ifHolds(point, "breakpoint")
+  if reason then return reason end
   local motion = self.motion
   if not motion or motion == "continue" then return nil end
   if motion == "into" or not self.isFromPause then return "step" end
@@ -101,7 +104,8 @@ end
 
 function Trap:after(id)
   for _, watch in ipairs(self.watches) do
-    if watch:look(id) and holds(watch.point) then return "write to " .. watch.point.on_write end
+    local reason = watch:look(id) and ifHolds(watch.point, "write to " .. watch.point.on_write)
+    if reason then return reason end
   end
 end
 

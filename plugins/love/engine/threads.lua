@@ -128,7 +128,10 @@ function Channel:hasRead(id)
   return self.read >= id
 end
 
-function Channel:demand(timeout) return await(function() return self.read < self.sent end, timeout) and Channel.pop(self) or nil end
+function Channel:demand(timeout)
+  if not await(function() return self.read < self.sent end, timeout) then return nil end
+  return Channel.pop(self)
+end
 
 function Channel:supply(value, timeout)
   local id = Channel.push(self, value)

@@ -65,7 +65,8 @@ end
 function Watch:read(count)
   local getter, keys = self:getter(), self.keys
   if getter then return follow(getter(), keys, 2, count) end
-  return not self.file and follow(rawget(_G, keys[1]), keys, 2, count) or nil
+  if self.file then return nil end
+  return follow(rawget(_G, keys[1]), keys, 2, count)
 end
 
 --- Whether a target of the statement that is about to run is the path's own place.
