@@ -1,6 +1,7 @@
 package godot
 
 import (
+	"compress/gzip"
 	"io"
 	"net/http"
 	"net/http/httptest"
@@ -73,7 +74,10 @@ func TestARequestIsSentOnce(t *testing.T) {
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		requests.Add(1)
 		body, _ := io.ReadAll(r.Body)
-		_, _ = w.Write(append(body, " pong"...))
+		w.Header().Set("Content-Encoding", "gzip")
+		packed := gzip.NewWriter(w)
+		defer packed.Close()
+		_, _ = packed.Write(append(body, " pong"...))
 	}))
 	defer server.Close()
 	p := inScene(t, "faults")
@@ -84,4 +88,7 @@ func TestARequestIsSentOnce(t *testing.T) {
 	if p.expect("answer", `"ping pong"`); requests.Load() != 1 {
 		t.Errorf("it was sent %d times", requests.Load())
 	}
+	p.call("eval", `{"code":"fetch('%s', 'user://no/such/folder')"}`, server.URL)
+	p.call("step", `{"frames":5}`)
+	p.expect("answer", `"result 10"`)
 }

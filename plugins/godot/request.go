@@ -1,10 +1,7 @@
 package godot
 
 import (
-	"bytes"
-	"context"
 	"encoding/json"
-	"io"
 	"maps"
 	"net/http"
 	"slices"
@@ -14,7 +11,7 @@ import (
 	"github.com/playhead-dev/playhead/sdk/game"
 )
 
-const requestTime = 8 * time.Second
+var client = &http.Client{Timeout: 8 * time.Second}
 
 // request is one that a game's HTTPRequest makes.
 type request struct {
@@ -50,29 +47,20 @@ func (l *launch) request(line json.RawMessage) (any, error) {
 }
 
 func (r *request) send() ([]byte, error) {
-	ctx, cancel := context.WithTimeout(context.Background(), requestTime)
-	defer cancel()
-	sent, err := http.NewRequestWithContext(ctx, r.Method, r.URL, bytes.NewReader(r.Body))
-	if err != nil {
-		return nil, err
-	}
+	sent := game.Request{Method: r.Method, URL: r.URL, Headers: http.Header{}, Body: r.Body}
 	for _, header := range r.Headers {
 		name, value, _ := strings.Cut(header, ":")
-		sent.Header.Add(name, strings.TrimSpace(value))
+		sent.Headers.Add(name, strings.TrimSpace(value))
 	}
-	got, err := http.DefaultClient.Do(sent)
+	got, err := sent.Send(client)
 	if err != nil {
 		return nil, err
 	}
-	defer got.Body.Close()
-	answer := response{Status: got.StatusCode}
-	for _, name := range slices.Sorted(maps.Keys(got.Header)) {
-		for _, value := range got.Header[name] {
+	answer := response{Status: got.Status, Body: got.Body}
+	for _, name := range slices.Sorted(maps.Keys(got.Headers)) {
+		for _, value := range got.Headers[name] {
 			answer.Headers = append(answer.Headers, name+": "+value)
 		}
-	}
-	if answer.Body, err = io.ReadAll(http.MaxBytesReader(nil, got.Body, game.MaxFileSize)); err != nil {
-		return nil, err
 	}
 	return json.Marshal(answer)
 }

@@ -30,10 +30,14 @@ static func _send(sender: HTTPRequest, url: String, headers := PackedStringArray
 		"url": PlayheadValues.plain(url), "headers": headers, "body": Marshalls.raw_to_base64(body) if body else "",
 	})
 	var content := Marshalls.base64_to_raw(reply.body) if reply.get("body") else PackedByteArray()
-	if sender.download_file != "" and reply.status > 0:
-		FileAccess.open(sender.download_file, FileAccess.WRITE).store_buffer(content)
-		content.clear()
 	var result := HTTPRequest.RESULT_SUCCESS if reply.status > 0 else HTTPRequest.RESULT_CANT_CONNECT
+	if sender.download_file != "" and reply.status > 0:
+		var file := FileAccess.open(sender.download_file, FileAccess.WRITE)
+		if file:
+			file.store_buffer(content)
+		else:
+			result = HTTPRequest.RESULT_DOWNLOAD_FILE_CANT_OPEN
+		content.clear()
 	var arguments := [&"request_completed", result, int(reply.status), PackedStringArray(reply.get("headers", [])), content]
 	bridge.tree.create_timer(1.5 / PlayheadClock.FPS, true, false, true).timeout.connect(sender.emit_signal.bindv(arguments))
 	return OK

@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"net/http"
 	"strings"
@@ -21,25 +20,13 @@ var client = &http.Client{
 	CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 }
 
-func send(method, address string, headers map[string]string, body []byte) (answer Answer, err error) {
-	request, err := http.NewRequest(method, address, bytes.NewReader(body))
-	if err != nil {
-		return answer, err
-	}
+func send(method, address string, headers map[string]string, body []byte) (Answer, error) {
+	request := game.Request{Method: method, URL: address, Headers: http.Header{}, Body: body}
 	for name, value := range headers {
-		request.Header.Set(name, value)
+		request.Headers.Set(name, value)
 	}
-	request.Header.Del("Accept-Encoding") // the client then unpacks the answer
-	response, err := client.Do(request)
-	if err != nil {
-		return answer, errors.Unwrap(err)
-	}
-	defer response.Body.Close()
-	answer = Answer{Status: response.StatusCode, Headers: response.Header}
-	if answer.Body, err = io.ReadAll(io.LimitReader(response.Body, game.MaxFileSize+1)); len(answer.Body) > game.MaxFileSize {
-		err = fmt.Errorf("it is over %d MB", game.MaxFileSize>>20)
-	}
-	return answer, err
+	response, err := request.Send(client)
+	return Answer(response), err
 }
 
 const (

@@ -27,9 +27,10 @@ func _take(index: int) -> int:
 	return items[index]
 
 
-func fetch(url: String) -> void:
+func fetch(url: String, to_file := "") -> void:
 	var sender := HTTPRequest.new()
 	add_child(sender)
-	sender.request(url, [], HTTPClient.METHOD_POST, "ping")
+	sender.download_file = to_file
+	sender.request(url, ["Accept-Encoding: gzip"], HTTPClient.METHOD_POST, "ping")
 	var outcome: Array = await sender.request_completed
-	answer = (outcome[3] as PackedByteArray).get_string_from_utf8()
+	answer = (outcome[3] as PackedByteArray).get_string_from_utf8() if outcome[0] == OK else "result %d" % outcome[0]
