@@ -155,3 +155,13 @@ func (b *backend) live() *process {
 	}
 	return b.process
 }
+
+// backendNamed returns nil unless that backend has started.
+func (h *Host) backendNamed(name string) *backend {
+	for _, b := range h.backends {
+		if b.Name == name && b.description != nil {
+			return b
+		}
+	}
+	return nil
+}

@@ -31,7 +31,7 @@ func (h *Host) shareMemory() {
 func (h *Host) memoryShares() map[*process]uint64 {
 	inUse := map[*backend]bool{}
 	for _, s := range h.sessions {
-		if s.end == "" && len(s.backend.description.GetVerbs()) > 0 {
+		if s.end == "" && s.backend.servesVerbs() {
 			inUse[s.backend] = true
 		}
 	}
@@ -41,7 +41,7 @@ func (h *Host) memoryShares() map[*process]uint64 {
 		if !inUse[b] {
 			parts++
 		}
-		if p := b.live(); p != nil && len(p.description.Verbs) > 0 {
+		if p := b.live(); p != nil && b.servesVerbs() {
 			shares[p] = uint64(h.config.Memory) / uint64(parts)
 		}
 	}
