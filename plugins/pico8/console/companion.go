@@ -3,7 +3,6 @@ package console
 import (
 	"encoding/json"
 	"image"
-	"slices"
 
 	"github.com/playhead-dev/playhead/plugins/pico8/cart"
 	"github.com/playhead-dev/playhead/plugins/pico8/console/gfx"
@@ -104,9 +103,6 @@ func (p *Companion) Call(function string, args ...lua.Value) (result lua.Value, 
 
 // Picture writes what the display shows.
 func (p *Companion) Picture(screen *image.Paletted) { p.console.Device.Picture((*pixels)(screen.Pix)) }
-
-// IsPredeclared reports whether a name is a local around every cart, and so never a global.
-func IsPredeclared(name string) bool { return slices.Contains(predeclared, name) }
 
 // Encode writes a value in the JSON forms of [Console.Evaluate].
 func Encode(vm *lua.VM, v lua.Value, depth int) json.RawMessage { return encode(vm, v, depth) }

@@ -25,6 +25,9 @@ var predeclared = strings.Fields(`
 	band bor bxor bnot shl shr lshr rotl rotr
 	__flip __enter_main_loop __previewing`)
 
+// IsPredeclared reports whether a name is a local around every cart, and so never a global.
+func IsPredeclared(name string) bool { return slices.Contains(predeclared, name) }
+
 // TakenLocals is how many of the 200 locals outside any function PICO-8 keeps for itself.
 const TakenLocals = 59
 
@@ -74,7 +77,7 @@ func (c *Console) compile(read *cart.Cart, err error) (*program, error) {
 func (p *program) compile() (err error) {
 	p.chunk, err = lua.Compile(syntax.Source{
 		Text: p.Code, Epilogue: mainLoop, TakenLocals: TakenLocals,
-		IsPredeclared: func(name string) bool { return slices.Contains(predeclared, name) },
+		IsPredeclared: IsPredeclared,
 	})
 	if err == nil {
 		p.canEndFrame = p.chunk.Mentions("flip", "__flip", "run", "load", "stop", "extcmd")

@@ -64,9 +64,9 @@ func (v *voice) step(s *sfx) {
 	}
 }
 
-// Advance plays for a number of sixtieths of a second, into a synthesiser unless that is nil.
-func (q *Sequencer) Advance(ram *[0x10000]byte, ticks int, into *Synthesiser) {
-	for range ticks {
+// Advance plays for a number of frames, each a sixtieth of a second, into a synthesiser unless that is nil.
+func (q *Sequencer) Advance(ram *[0x10000]byte, frames int, into *Synthesiser) {
+	for range frames {
 		played := q.song.played
 		for q.clock += frameTime; q.clock >= tickTime; q.clock -= tickTime {
 			if into != nil {

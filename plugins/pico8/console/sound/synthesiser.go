@@ -38,9 +38,9 @@ func (s *Synthesiser) Take() []int16 {
 	return samples
 }
 
-// Rest adds silence for a number of sixtieths of a second.
-func (s *Synthesiser) Rest(ticks int) {
-	s.samples = append(s.samples, make([]int16, ticks*SampleRate/60)...)
+// Rest adds silence for a number of frames, each a sixtieth of a second.
+func (s *Synthesiser) Rest(frames int) {
+	s.samples = append(s.samples, make([]int16, frames*SampleRate/60)...)
 }
 
 func (s *Synthesiser) tick(q *Sequencer, ram *[0x10000]byte) {
