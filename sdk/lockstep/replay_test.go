@@ -95,7 +95,7 @@ func TestSavingAndOpeningRefuse(t *testing.T) {
 
 // A replay is refused with a reason, or opens as a session that can be saved.
 func FuzzOpeningAReplay(f *testing.F) {
-	sample, err := os.ReadFile("../../testdata/replays/format2.replay.json")
+	sample, err := os.ReadFile("replay/testdata/format2.replay.json")
 	if err != nil {
 		f.Fatal(err)
 	}

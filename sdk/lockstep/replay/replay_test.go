@@ -110,7 +110,7 @@ func TestNames(t *testing.T) {
 
 // Whatever is read can be written, and then reads the same.
 func FuzzParse(f *testing.F) {
-	withAims, _ := os.ReadFile("../../../testdata/replays/format2.replay.json")
+	withAims, _ := os.ReadFile("testdata/format2.replay.json")
 	if r, err := Parse("f", withAims); err != nil || r.Frames() != 10 {
 		f.Fatalf("format 2 reads as %+v, %v", r, err)
 	}
