@@ -1,7 +1,6 @@
 package godot
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -47,7 +46,7 @@ func (p *project) lines() (lines []game.Line) {
 	for _, site := range index.Sites {
 		lines = append(lines, game.Line{File: site.File, Line: site.Line, Source: strings.TrimSpace(texts[site.File][site.Line-1])})
 	}
-	slices.SortFunc(lines, func(a, b game.Line) int { return cmp.Or(cmp.Compare(a.File, b.File), a.Line-b.Line) })
+	slices.SortFunc(lines, game.CompareLines)
 	return slices.Compact(lines)
 }
 

@@ -109,8 +109,7 @@ func (b *playing) playSpans() error {
 		}
 	}
 	if len(b.batch.Spans) > 0 && b.batch.Spans[0].Pilot != "" {
-		const depth = 3 // an input, its touches, and one of them
-		b.looks = append(b.looks, look{expression: b.parse(b.batch.Spans[0].Pilot), Depth: depth})
+		b.looks = append(b.looks, look{expression: b.parse(b.batch.Spans[0].Pilot), Depth: game.PilotDepth})
 	}
 	// A search's conditions need no first look, as it minds neither their errors nor their values before its frames.
 	if isReady := b.isSearching && b.areVetted(b.looks); len(b.batch.Spans) > 0 && !isReady {
@@ -186,15 +185,8 @@ func (b *playing) playSlice(span game.Span, frames, leftInBatch int) (goesOn boo
 	return b.observe(first, got.Values), nil
 }
 
-func (b *playing) askPilot() (input game.Input, err error) {
-	value := b.looks[len(b.looks)-1].value
-	if err = value.Err; err == nil {
-		input, err = game.ParseInput(value.JSON)
-	}
-	if err != nil {
-		return input, err
-	}
-	return game.Controls{Buttons: padButtons, Devices: features}.Settle(input)
+func (b *playing) askPilot() (game.Input, error) {
+	return game.Controls{Buttons: padButtons, Devices: features}.InputOf(b.looks[len(b.looks)-1].value)
 }
 
 // look sets the value of each look: to those that the page gave, if it did.
@@ -236,7 +228,7 @@ func (b *playing) observe(first int, given []pageValue) (goesOn bool) {
 	if ran.Until = nil; !b.status.IsInsideFrame() {
 		ran.Until = values(0, conditions)
 	}
-	return b.status.State == game.Ready && !slices.ContainsFunc(ran.Until, func(v game.Value) bool { return v.IsTrue || v.Err != nil && !b.batch.IsLenient })
+	return b.status.State == game.Ready && !b.batch.IsStoppedBy(ran.Until)
 }
 
 // follow loads the pages that a slice leads to, as part of its last frame.

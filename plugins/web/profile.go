@@ -77,9 +77,7 @@ func (r *runner) allLines() []game.Line {
 			all[at.line] = true
 		}
 	}
-	return slices.SortedFunc(maps.Keys(all), func(a, b game.Line) int {
-		return cmp.Or(cmp.Compare(a.File, b.File), a.Line-b.Line, cmp.Compare(a.Source, b.Source))
-	})
+	return slices.SortedFunc(maps.Keys(all), game.CompareLines)
 }
 
 // takeCoverage adds the browser's counts, which then start again, to the runner's.
@@ -157,7 +155,7 @@ func (r *runner) finishProfile(probe game.Probe, ran *game.Ran) {
 			p.reached[line], ran.Reached = true, append(ran.Reached, line)
 		}
 	}
-	slices.SortFunc(ran.Reached, func(a, b game.Line) int { return cmp.Or(cmp.Compare(a.File, b.File), a.Line-b.Line) })
+	slices.SortFunc(ran.Reached, game.CompareLines)
 	if p.isSampling {
 		ran.Costs = r.costsOf(&stopped.Profile)
 	}

@@ -196,7 +196,7 @@ func (r *Runner) lines(ctx context.Context) (all []game.Line, err error) {
 			all = append(all, r.source.fill(game.Line{File: file, Line: number}))
 		}
 	}
-	slices.SortFunc(all, compareLines)
+	slices.SortFunc(all, game.CompareLines)
 	return slices.Compact(all), err
 }
 

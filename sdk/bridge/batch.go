@@ -2,7 +2,6 @@ package bridge
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"time"
@@ -26,7 +25,7 @@ func (r *Runner) Run(ctx context.Context, batch game.Batch) (ran game.Ran, err e
 	total, isPaused := batch.Frames(), r.status.State == game.Break
 	for goesOn := isPaused || total > 0 && r.status.CanGoOn() && ctx.Err() == nil; goesOn; {
 		var isStopped bool
-		if isStopped, err = r.runLeg(ctx, &batch, &ran); err != nil && !isRefusal(err) {
+		if isStopped, err = r.runLeg(ctx, &batch, &ran); err != nil && !game.IsRefusal(err) {
 			return game.Ran{}, err
 		}
 		goesOn = err == nil && !isStopped && ran.Frames < total && ran.Status.State == game.Ready && ctx.Err() == nil
@@ -38,11 +37,6 @@ func (r *Runner) Run(ctx context.Context, batch game.Batch) (ran game.Ran, err e
 		return game.Ran{}, failure
 	}
 	return ran, err
-}
-
-func isRefusal(err error) bool {
-	_, ok := errors.AsType[*game.Refusal](err)
-	return ok
 }
 
 // finish finds out what the batch asks of its last frame, where the script has not said.
@@ -72,7 +66,7 @@ func (r *Runner) runLeg(ctx context.Context, batch *game.Batch, ran *game.Ran) (
 	var answer outcome
 	began, wasPaused := time.Now(), r.status.State == game.Break
 	refusal := r.Call(ctx, "run", message, &answer)
-	if r.picture.isGood = false; refusal != nil && !isRefusal(refusal) {
+	if r.picture.isGood = false; refusal != nil && !game.IsRefusal(refusal) {
 		return false, refusal
 	}
 	if r.flight != nil && r.flight.refusal != nil {
@@ -100,7 +94,7 @@ func (r *Runner) runLeg(ctx context.Context, batch *game.Batch, ran *game.Ran) (
 	if err := r.observe(ctx, batch, ran, &answer, ran.Frames > from); err != nil {
 		return false, err
 	}
-	return slices.ContainsFunc(ran.Until, func(v game.Value) bool { return v.IsTrue || v.Err != nil && !batch.IsLenient }), refusal
+	return batch.IsStoppedBy(ran.Until), refusal
 }
 
 // legFrames returns how many frames to ask for, after some have run.

@@ -49,7 +49,7 @@ func FuzzAnswers(f *testing.F) {
 			Probe: game.Probe{Writes: &game.Target{Limit: 2}, Profile: true},
 		}
 		ran, err := r.Run(ctx, batch)
-		if err != nil && !isRefusal(err) {
+		if err != nil && !game.IsRefusal(err) {
 			return
 		}
 		checkRan(t, &batch, &ran)

@@ -101,7 +101,7 @@ func (r *Runner) addCosts(ran *game.Ran, answer *outcome) {
 	for _, l := range answer.Lines {
 		costs.Lines = append(costs.Lines, game.LineCost{Line: r.source.fill(l.Line), Runs: l.Runs, Cost: l.Cost})
 	}
-	slices.SortStableFunc(costs.Lines, func(a, b game.LineCost) int { return compareLines(a.Line, b.Line) })
+	slices.SortStableFunc(costs.Lines, func(a, b game.LineCost) int { return game.CompareLines(a.Line, b.Line) })
 	summed := costs.Lines[:0]
 	for _, l := range costs.Lines {
 		if last := len(summed) - 1; last >= 0 && summed[last].Line == l.Line {
@@ -111,8 +111,4 @@ func (r *Runner) addCosts(ran *game.Ran, answer *outcome) {
 		}
 	}
 	costs.Lines = summed
-}
-
-func compareLines(a, b game.Line) int {
-	return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line))
 }

@@ -8,9 +8,6 @@ import (
 	"github.com/playhead-dev/playhead/sdk/game"
 )
 
-// pilotDepth covers an input, its touches, and one of them.
-const pilotDepth = 3
-
 // flight is what a pilot has given during one leg. Its values are read here, so that no script has to
 // know what makes an input.
 type flight struct {
@@ -28,13 +25,7 @@ func (f *flight) inputsOf(frames int) []game.Input {
 
 // take records a pilot's value for a frame of the leg, and returns it as a script takes it.
 func (r *Runner) take(frame int, v game.Value) (game.Input, error) {
-	input, err := game.Input{}, v.Err
-	if err == nil {
-		input, err = game.ParseInput(v.JSON)
-	}
-	if err == nil {
-		input, err = game.Controls{Buttons: r.abilities.Buttons, Devices: r.abilities.Features & game.Devices}.Settle(input)
-	}
+	input, err := game.Controls{Buttons: r.abilities.Buttons, Devices: r.abilities.Features & game.Devices}.InputOf(v)
 	sent := input
 	if err == nil {
 		sent, err = r.withKeyCodes(input)
@@ -49,7 +40,7 @@ func (r *Runner) take(frame int, v game.Value) (game.Input, error) {
 
 // askPilot is for a script that runs no pilot itself.
 func (r *Runner) askPilot(ctx context.Context, pilot string) (game.Input, error) {
-	values, err := r.evaluate(ctx, game.Question{Expressions: []string{pilot}, Depth: pilotDepth})
+	values, err := r.evaluate(ctx, game.Question{Expressions: []string{pilot}, Depth: game.PilotDepth})
 	if err != nil {
 		return game.Input{}, err
 	}

@@ -139,7 +139,7 @@ func (a *adapter) observe(batch *Batch, status Status, ran *Ran) (stop bool) {
 		return false
 	}
 	ran.Until = a.evaluate(Question{batch.Until, 0, batch.IsLenient})
-	return slices.ContainsFunc(ran.Until, func(v Value) bool { return v.IsTrue || v.Err != nil && !batch.IsLenient })
+	return batch.IsStoppedBy(ran.Until)
 }
 
 // Equal reports whether two values are the same, or fail in the same words.
@@ -151,15 +151,8 @@ func (v Value) Equal(other Value) bool {
 }
 
 func (a *adapter) askPilot(pilot string, ran *Ran) (FrameInput, error) {
-	const depth = 3 // an input, its touches, and one of them
-	value, err := a.game.(Evaluator).Evaluate(pilot, depth)
-	var input Input
-	if err == nil {
-		input, err = ParseInput(value)
-	}
-	if err == nil {
-		input, err = a.controls.Settle(input)
-	}
+	value, err := a.game.(Evaluator).Evaluate(pilot, PilotDepth)
+	input, err := a.controls.InputOf(Value{JSON: value, Err: err})
 	if err != nil {
 		return FrameInput{}, &Refusal{err}
 	}

@@ -83,6 +83,21 @@ type Controls struct {
 	Devices Features
 }
 
+// PilotDepth is that at which a pilot is evaluated. It covers an input, its touches, and one of them.
+const PilotDepth = 3
+
+// InputOf returns the settled input that a pilot's value stands for.
+func (c Controls) InputOf(pilot Value) (Input, error) {
+	if pilot.Err != nil {
+		return Input{}, pilot.Err
+	}
+	input, err := ParseInput(pilot.JSON)
+	if err != nil {
+		return input, err
+	}
+	return c.Settle(input)
+}
+
 // Arguments returns those of a step that the game takes.
 func (c Controls) Arguments() []string {
 	names := []string{"buttons"}

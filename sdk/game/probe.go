@@ -1,6 +1,7 @@
 package game
 
 import (
+	"cmp"
 	"encoding/json"
 	"image"
 )
@@ -44,6 +45,11 @@ type Line struct {
 	// Line is as an editor shows that file.
 	Line   int    `json:"line,omitempty"`
 	Source string `json:"source,omitempty"`
+}
+
+// CompareLines puts lines in order: by file, by number, and the parts of a long one by their text.
+func CompareLines(a, b Line) int {
+	return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line), cmp.Compare(a.Source, b.Source))
 }
 
 // Target is something that a game writes to. Exactly one of the first three fields is set.

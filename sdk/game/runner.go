@@ -3,8 +3,10 @@ package game
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"image"
+	"slices"
 )
 
 // Runner is one run of a game, from its boot on. It is used by one goroutine at a time, and several
@@ -55,6 +57,11 @@ func (b *Batch) Frames() (total int) {
 		total += s.Frames
 	}
 	return total
+}
+
+// IsStoppedBy reports whether the values of its Until, after a frame, stop the batch.
+func (b *Batch) IsStoppedBy(until []Value) bool {
+	return slices.ContainsFunc(until, func(v Value) bool { return v.IsTrue || v.Err != nil && !b.IsLenient })
 }
 
 // Span is frames that each get the same input.
@@ -128,6 +135,12 @@ type Refusal struct{ Err error }
 
 // Refuse makes a [*Refusal] as [fmt.Errorf] makes an error.
 func Refuse(format string, args ...any) error { return &Refusal{fmt.Errorf(format, args...)} }
+
+// IsRefusal reports whether an error is the fault of the request, so that the runner is sound.
+func IsRefusal(err error) bool {
+	_, ok := errors.AsType[*Refusal](err)
+	return ok
+}
 
 func (r *Refusal) Error() string { return r.Err.Error() }
 func (r *Refusal) Unwrap() error { return r.Err }

@@ -115,7 +115,7 @@ func variables(ctx context.Context, s *session.Session, a variablesRequest) (*to
 	result := tool.Obj("frame", s.Now.Frame, "first_item", first, "error", c.Status.Error)
 	if c.Can.Variables != nil {
 		listed, err := run.Ask(ctx, c, func(ctx context.Context) (json.RawMessage, error) { return c.Can.Variables(ctx, 0) })
-		if err != nil && !run.IsRefusal(err) {
+		if err != nil && !game.IsRefusal(err) {
 			return nil, err
 		}
 		result.Put("variables", listed)

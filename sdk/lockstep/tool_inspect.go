@@ -64,7 +64,7 @@ func readNamed(ctx context.Context, c *run.Cursor, a verbs.ReadArgs) (*tool.Resu
 		if text, _ := m.Value.(json.RawMessage); string(text) != "null" {
 			continue
 		}
-		if err := c.UnknownName(ctx, m.Key); run.IsRefusal(err) {
+		if err := c.UnknownName(ctx, m.Key); game.IsRefusal(err) {
 			unknown.Put(m.Key, err.Error())
 		} else if err != nil {
 			return nil, err

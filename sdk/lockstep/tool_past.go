@@ -31,7 +31,7 @@ func (b *Backend) askPast(
 		}
 		result := pastAnswer{Object: tool.Object{}}
 		err := session.Note(&result.Object, ask(s, &result))
-		if run.IsRefusal(err) {
+		if game.IsRefusal(err) {
 			err = tool.BadArguments("%v", err)
 		}
 		if err != nil {

@@ -48,7 +48,7 @@ func (b *Backend) eval(ctx context.Context, call *tool.Call, a verbs.EvalArgs) (
 				return err
 			})
 		}
-		if _, _ = s.CatchUp(ctx); run.IsRefusal(err) { // the next call goes on with that
+		if _, _ = s.CatchUp(ctx); game.IsRefusal(err) { // the next call goes on with that
 			s.Transcript.Discard()
 			return nil, tool.BadArguments("code fails, so nothing was changed: %v", err)
 		} else if run.IsCutShort(err) {

@@ -148,7 +148,7 @@ func (p *Playback) CheckExpectations(ctx context.Context, c *run.Cursor, expect 
 		}
 		failure := values[0].Err
 		if failure == nil {
-			if failure = c.UnknownName(ctx, e.Expression); failure != nil && !run.IsRefusal(failure) {
+			if failure = c.UnknownName(ctx, e.Expression); failure != nil && !game.IsRefusal(failure) {
 				return failure
 			}
 		}

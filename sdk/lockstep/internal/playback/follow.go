@@ -156,7 +156,7 @@ func (f *follower) checkNames(ctx context.Context, step replay.Step, expressions
 		} else if err == nil {
 			err = c.UnknownName(ctx, expression)
 		}
-		if run.IsRefusal(err) {
+		if game.IsRefusal(err) {
 			return f.miss(ctx, step, expression, err.Error())
 		} else if err != nil {
 			return err

@@ -58,12 +58,6 @@ func (e *BrokenError) Error() string {
 	return fmt.Sprintf("the engine broke after frame %d: %v; nothing that was answered is lost, and the next call starts it again", e.Frame, e.Cause)
 }
 
-// IsRefusal reports whether an error is the fault of the request, so that the runner is sound.
-func IsRefusal(err error) bool {
-	_, ok := errors.AsType[*game.Refusal](err)
-	return ok
-}
-
 // IsMalformed reports whether an error is one of syntax.
 func IsMalformed(err error) bool {
 	bad, ok := errors.AsType[game.Malformed](err)
@@ -75,7 +69,7 @@ func (c *Cursor) guard(err *error) {
 	if cause := recover(); cause != nil {
 		*err = tool.Panicked("the game", cause)
 	}
-	if *err != nil && !IsRefusal(*err) {
+	if *err != nil && !game.IsRefusal(*err) {
 		c.isBroken, *err = true, &BrokenError{c.Now.Frame, *err}
 	}
 }
@@ -158,7 +152,7 @@ func (c *Cursor) Improvise(ctx context.Context, batch game.Batch) (game.Ran, err
 
 func (c *Cursor) runBatch(ctx context.Context, batch game.Batch) (ran game.Ran, err error) {
 	defer c.guard(&err)
-	if ran, err = c.runner.Run(ctx, batch); err != nil && !IsRefusal(err) {
+	if ran, err = c.runner.Run(ctx, batch); err != nil && !game.IsRefusal(err) {
 		return game.Ran{}, err
 	}
 	switch asked := batch.Frames(); {

@@ -87,7 +87,7 @@ func Named(expressions []string, values []game.Value) (named tool.Object) {
 func (c *Cursor) CheckNames(ctx context.Context, argument string, expressions ...string) error {
 	for _, expression := range expressions {
 		err := c.UnknownName(ctx, expression)
-		if IsRefusal(err) {
+		if game.IsRefusal(err) {
 			return tool.BadArguments("%s %.200q: %v", argument, expression, err)
 		} else if err != nil {
 			return err

@@ -134,7 +134,7 @@ func (c *Cursor) playLeg(ctx context.Context, leg *Leg, batch game.Batch) (err e
 		}
 		return err
 	}
-	if leg.Ran, err = c.runEdit(ctx, leg.Edit, batch.Probe); IsRefusal(err) { // only in a game that has been edited since
+	if leg.Ran, err = c.runEdit(ctx, leg.Edit, batch.Probe); game.IsRefusal(err) { // only in a game that has been edited since
 		if c.FailedEdit == nil {
 			c.FailedEdit = &FailedEdit{c.Now, err}
 		}

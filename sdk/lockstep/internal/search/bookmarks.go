@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/playhead-dev/playhead/sdk/game"
 	"github.com/playhead-dev/playhead/sdk/lockstep/explore"
 	"github.com/playhead-dev/playhead/sdk/lockstep/internal/run"
 )
@@ -76,5 +77,5 @@ func (w *world) returnToward(ctx context.Context, to explore.Steps) {
 // tell reports whether the runner did as it was asked.
 func (w *world) tell(ctx context.Context, act func(context.Context, int) error, slot int) bool {
 	_, err := run.Ask(ctx, w.cursor, func(ctx context.Context) (struct{}, error) { return struct{}{}, act(ctx, slot) })
-	return !run.IsRefusal(err) && w.isSound(err)
+	return !game.IsRefusal(err) && w.isSound(err)
 }

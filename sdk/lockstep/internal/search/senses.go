@@ -122,7 +122,7 @@ func (s *senses) seeMemory(ctx context.Context, c *run.Cursor, sight *explore.Si
 		return nil
 	}
 	now, err := peek(0, len(s.memory))
-	if err != nil && !run.IsRefusal(err) { // what cannot be read has not changed
+	if err != nil && !game.IsRefusal(err) { // what cannot be read has not changed
 		return err
 	}
 	for start := 0; start < len(now); start += stretch {

@@ -21,7 +21,7 @@ func (s *Session) CheckBreakpoint(ctx context.Context, point game.Breakpoint) (g
 		return point, err
 	}
 	point, err = run.Ask(ctx, c, func(ctx context.Context) (game.Breakpoint, error) { return c.Can.CheckBreakpoint(ctx, point) })
-	if run.IsRefusal(err) {
+	if game.IsRefusal(err) {
 		err = tool.BadArguments("%v", err)
 	}
 	return point, err

@@ -150,9 +150,9 @@ func (w *playing) run(ctx context.Context) error {
 		w.ShowInput(batch.Spans[0].Input)
 		ran, err := w.Run.Play(ctx, batch, false)
 		w.advance(ran)
-		if run.IsRefusal(err) && batch.Spans[0].Pilot != "" {
+		if game.IsRefusal(err) && batch.Spans[0].Pilot != "" {
 			return run.Fails("pilot", batch.Spans[0].Pilot, w.Now.Frame, err)
-		} else if run.IsRefusal(err) {
+		} else if game.IsRefusal(err) {
 			return tool.BadArguments("the input fails at frame %d: %v", w.Now.Frame, err)
 		} else if err != nil {
 			return err
