@@ -25,8 +25,22 @@ func SourceOf(path string, data []byte) []byte {
 
 // P8 returns the cart as a .p8 file, with its includes written out. The label of a picture is read by a palette.
 func (c *Cart) P8(palette color.Palette) ([]byte, error) {
-	text := fmt.Appendf(nil, "pico-8 cartridge // http://www.pico-8.com\nversion %d\n__lua__\n%s", cmp.Or(c.Version, textVersion), ToUTF8(c.Code))
-	blank, label := blankROM(), labelOf(c.file, palette)
+	blank := blankROM()
+	text := encodeP8(cmp.Or(c.Version, textVersion), c.Code, &c.ROM, &blank, labelOf(c.file, palette))
+	if again, err := decodeP8(text); err != nil || again.rom != c.ROM || !bytes.Equal(FromUTF8(again.code.text), c.Code) {
+		return nil, errors.New("this cart's code has bytes or lines that a .p8 file cannot hold, so it would not be the same cart; keep the original")
+	}
+	return text, nil
+}
+
+// FullP8 returns a .p8 file that spells out every row of a ROM. code is P8SCII, and ends its last line.
+func FullP8(version int, code []byte, rom *[ROMSize]byte) []byte {
+	return encodeP8(version, code, rom, nil, "")
+}
+
+// encodeP8 leaves out a section's last rows where they are as in blank, unless that is nil.
+func encodeP8(version int, code []byte, rom, blank *[ROMSize]byte, label string) []byte {
+	text := fmt.Appendf(nil, "pico-8 cartridge // http://www.pico-8.com\nversion %d\n__lua__\n%s", version, ToUTF8(code))
 	for _, section := range [...]struct {
 		name      string
 		rows      int
@@ -34,23 +48,20 @@ func (c *Cart) P8(palette color.Palette) ([]byte, error) {
 	}{{"gfx", 128, encodePixels}, {"gff", 2, hex.EncodeToString}, {"map", 32, hex.EncodeToString}, {"sfx", 64, encodeSfx}, {"music", 64, encodePattern}} {
 		start, size := dataSections[section.name].start, dataSections[section.name].rowSize
 		end := start + section.rows*size
-		for end > start && bytes.Equal(c.ROM[end-size:end], blank[end-size:end]) {
+		for blank != nil && end > start && bytes.Equal(rom[end-size:end], blank[end-size:end]) {
 			end -= size
 		}
 		if end > start {
 			text = fmt.Appendf(text, "__%s__\n", section.name)
 		}
-		for row := range slices.Chunk(c.ROM[start:end], size) {
+		for row := range slices.Chunk(rom[start:end], size) {
 			text = append(append(text, section.encodeRow(row)...), '\n')
 		}
 		if section.name == "gfx" && label != "" {
 			text = append(text, "__label__\n"+label...)
 		}
 	}
-	if again, err := decodeP8(text); err != nil || again.rom != c.ROM || !bytes.Equal(FromUTF8(again.code.text), c.Code) {
-		return nil, errors.New("this cart's code has bytes or lines that a .p8 file cannot hold, so it would not be the same cart; keep the original")
-	}
-	return text, nil
+	return text
 }
 
 func encodePixels(row []byte) string {
