@@ -58,6 +58,19 @@ func TestLongStepsAreSavedAsStepsThatPlayTakes(t *testing.T) {
 	}
 }
 
+func TestAnOptionThatIsGivenReplacesAReplaysEvenAtItsDefault(t *testing.T) {
+	p := newPlayer(t)
+	p.call("boot", `{"rom_path":"sample","saves":false}`)
+	p.call("save", `{"path":"a.replay.json"}`)
+	for options, want := range map[string]string{`{}`: `"saves":false`, `{"saves":true}`: `"saves":true`} {
+		booted := p.plugin.Verbs[0].Run(t.Context(), p.newCall("boot"), []byte(`{"path":"a.replay.json","options":`+options+`}`))
+		p.call("save", `{"path":"b.replay.json"}`)
+		if saved, _ := os.ReadFile(filepath.Join(p.root, "b.replay.json")); booted.IsError || !strings.Contains(string(saved), want) {
+			t.Errorf("with %s, boot gave %s and save %s", options, booted.Text, saved)
+		}
+	}
+}
+
 func TestSavingAndOpeningRefuse(t *testing.T) {
 	p := newPlayer(t)
 	p.call("boot", `{"rom_path":"sample","seed":1}`)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"maps"
 	"math/rand/v2"
 	"path/filepath"
 	"strings"
@@ -63,7 +64,9 @@ func (b *Backend) openReplay(call *tool.Call, args verbs.GameArgs, seed *int32) 
 	if err != nil {
 		return nil, err
 	}
-	p, err := playback.Open(b.pool, b.engine, call.Path(args.Path), run.ChosenOptions(b.engine, options))
+	chosen := run.ChosenOptions(b.engine, options)
+	maps.Copy(chosen, run.OptionsByName(args.Options)) // one that is named counts, even at its default
+	p, err := playback.Open(b.pool, b.engine, call.Path(args.Path), chosen)
 	if err == nil && seed != nil && *seed != p.File.Seed {
 		p.Run.Close()
 		return nil, tool.BadArguments("seed is %d, but this replay has the seed %d; leave it out", *seed, p.File.Seed)
