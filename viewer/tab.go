@@ -148,7 +148,7 @@ func (t *tab) notify(text string) { t.tell(update{Type: "notice", Text: text}) }
 
 func (t *tab) tell(notice update) {
 	t.board.change(func() {
-		if len(t.notices) < mostNotices {
+		if len(t.notices) < mostNotices || notice.ID != 0 { // the page waits for one that answers a request
 			t.notices = append(t.notices, notice)
 		}
 	})

@@ -84,6 +84,9 @@ func (c *testCmd) run(ctx context.Context, flags *hostFlags) ([]outcome, error) 
 			return nil, err
 		}
 	}
+	for _, report := range reports {
+		_ = os.Truncate(report.path, 0) // an earlier one must not pass for that of a run which is cut short
+	}
 	paths, err := findReplays(root, c.Paths)
 	if err == nil {
 		paths, err = shardOf(paths, c.Shard)

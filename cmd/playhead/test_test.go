@@ -97,6 +97,9 @@ func TestAFailureSaysWhatIsWrongAndUpdateAcceptsIt(t *testing.T) {
 	p.test(". --update", 1, "pens.1.y: want 67, got 75", "add --accept")
 	p.test(". --accept", 2, "--accept goes with --update")
 	p.test(". --update --accept --junit out/junit.xml", 0, "updated format1.replay.json", "accepted pens.1.y: was 67, now 75")
+	if p.test("missing --junit out/junit.xml", 2); p.read("out/junit.xml") != "" {
+		t.Error("a run that did not finish left the last one's report")
+	}
 	p.test(". --update", 0, "ok      format1.replay.json")
 	if p.read("format1.failed.png") != "" || !strings.Contains(p.read(sampleReplay), `"y":75`) {
 		t.Errorf("the picture is still there, or the replay is %s", p.read(sampleReplay))
