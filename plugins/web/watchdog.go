@@ -103,7 +103,7 @@ func (r *runner) stopEndlessCode(limit time.Duration) bool {
 
 // sharedCalls returns the outer calls that two stacks have in common, as the first has them.
 func sharedCalls(first, second []callFrame) []callFrame {
-	if first == nil {
+	if len(first) == 0 {
 		return second
 	}
 	shared := 0

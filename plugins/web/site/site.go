@@ -11,6 +11,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -163,7 +164,7 @@ func (s *Site) typeOf(request Request, body []byte) string {
 	address, _, _ := strings.Cut(request.URL, "?")
 	extension := strings.ToLower(path.Ext(address))
 	kind := cmp.Or(exactTypes[extension], mime.TypeByExtension(extension), http.DetectContentType(body))
-	isCompiled := strings.Contains(".ts.tsx.jsx.mts", extension) && extension != ""
+	isCompiled := slices.Contains([]string{".ts", ".tsx", ".jsx", ".mts"}, extension)
 	switch {
 	case s.IsServed() && (request.Kind == "Script" || isCompiled): // a dev server makes a module of anything
 		kind = "text/javascript"

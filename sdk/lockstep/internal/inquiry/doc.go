@@ -2,6 +2,3 @@
 // is never touched. One that is cut short returns the error of its context, and never words what it has
 // as the whole answer.
 package inquiry
-
-// Progress is told how far some work has come.
-type Progress func(done, total int)
