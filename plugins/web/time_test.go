@@ -157,3 +157,10 @@ func TestAPictureIsTheSameWheneverThePageLastRendered(t *testing.T) {
 		t.Errorf("the screen is %s, and %s after a look on the way", direct, looked)
 	}
 }
+
+func TestTheLastOfManyLinesIsKept(t *testing.T) {
+	p := play(t, files{"game.js": `let n = 0;
+new Audio("100%.wav").play().catch(() => {});
+(function frame() { for (let i = 0; i < 100; i++) console.log("line", ++n); requestAnimationFrame(frame) })()`})
+	p.step(`"frames":50`).has(`"state":"ready"`, `"line 5100"`)
+}

@@ -9,22 +9,13 @@ import (
 	"golang.org/x/sync/errgroup"
 )
 
-// Copy says how [Mirror] copies. The zero value copies everything as it is.
-type Copy struct {
-	// Skips, unless it is nil, says which files and folders to leave out, and so unread.
-	Skips func(name string, isFolder bool) bool
-	// Rewrite, unless it is nil, returns what to write for a file. It must not change data, and is called
-	// from several goroutines.
-	Rewrite func(name string, data []byte) ([]byte, error)
-}
-
-// Mirror writes a game's files into a private folder, so that the engine sees them as they were first read
+// mirror writes a game's files into a private folder, so that the engine sees them as they were first read
 // and cannot change the user's. A file that cannot be read is left out, and is named in the result.
-func Mirror(ctx context.Context, files fs.FS, folder string, how Copy) (unread []error, err error) {
+func mirror(ctx context.Context, files fs.FS, folder string, skips func(name string, isFolder bool) bool) (unread []error, err error) {
 	const writers = 4
 	var names []string
 	err = fs.WalkDir(files, ".", func(name string, entry fs.DirEntry, err error) error {
-		switch isSkipped := err == nil && name != "." && how.Skips != nil && how.Skips(name, entry.IsDir()); {
+		switch isSkipped := err == nil && name != "." && skips(name, entry.IsDir()); {
 		case err != nil && name == ".":
 			return err
 		case err != nil:
@@ -53,12 +44,7 @@ func Mirror(ctx context.Context, files fs.FS, folder string, how Copy) (unread [
 			group.Go(ctx.Err)
 			break
 		}
-		group.Go(func() (err error) {
-			if how.Rewrite != nil {
-				if data, err = how.Rewrite(name, data); err != nil {
-					return err
-				}
-			}
+		group.Go(func() error {
 			return os.WriteFile(filepath.Join(folder, filepath.FromSlash(name)), data, 0o600)
 		})
 	}

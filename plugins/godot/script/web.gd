@@ -23,7 +23,7 @@ static func _send(sender: HTTPRequest, url: String, headers := PackedStringArray
 	if not sender.is_inside_tree():
 		return ERR_UNCONFIGURED
 	var bridge := PlayheadBridge.current
-	var key := METHODS[method] + " " + url
+	var key := "%s %s %s" % [METHODS[method], url, body.hex_encode().md5_text()]
 	_counts[key] = _counts.get(key, 0) + 1
 	var reply := bridge.link.ask({
 		"tell": "request", "key": "%s #%d" % [key, _counts[key]], "first": bridge.batch.is_first, "method": METHODS[method],

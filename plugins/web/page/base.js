@@ -153,6 +153,7 @@ function mix(value) {
   }
 }
 
+/** A slice ends once it has half as many, so that only a frame which says as much by itself loses any. */
 const mostNotes = 2000;
 
 /**
@@ -161,5 +162,6 @@ const mostNotes = 2000;
  * @param {string} line
  */
 function note(list, line) {
-  if (core.isHeard && core.notes.length < mostNotes) core.notes.push([list, line.slice(0, 2000)]);
+  if (!core.isHeard || core.notes.length > mostNotes) return;
+  core.notes.push(core.notes.length < mostNotes ? [list, line.slice(0, 2000)] : ["log", "(the rest of this frame's lines are left out)"]);
 }

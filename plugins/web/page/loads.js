@@ -30,7 +30,10 @@ const slowMethods = {
 const addresses = new WeakMap();
 
 /** @param {string | undefined} address */
-const fileName = (address) => (address?.startsWith("http") ? decodeURI(new URL(address).pathname.slice(1)) : undefined);
+function fileName(address) {
+  const path = address?.startsWith("http") ? new URL(address).pathname.slice(1) : undefined;
+  return path && (attempt(() => decodeURI(path)) ?? path);
+}
 
 function installPromises() {
   replace(Response.prototype, "arrayBuffer", (self, args, real) => {

@@ -58,7 +58,8 @@ async function run({ frames, input, isHeard, isTimed, looks }) {
     reviewWrites();
     const values = tryLooks(looks);
     const isNews = values.some(({ json, isTrue, error }, i) => (looks[i].isCondition ? isTrue || (error ?? "") !== looks[i].was : (json ?? error) !== looks[i].was));
-    if (isNews || digests.length === frames || core.faults.length + spentSites.length > 0 || now > end) return report(digests, costs, values);
+    const isFull = core.faults.length + spentSites.length > 0 || core.notes.length >= mostNotes / 2;
+    if (isNews || isFull || digests.length === frames || now > end) return report(digests, costs, values);
   }
 }
 
