@@ -91,8 +91,8 @@ func TestOverHTTPNeitherTokenOpensTheOthersDoor(t *testing.T) {
 	if endpoint != "http://"+link.Host+"/mcp" {
 		t.Fatalf("MCP is at %s and the viewer at %s", endpoint, link)
 	}
-	viewerSays(t, link, `{"type":"hello","control":true}`)
-	viewerSays(t, &url.URL{Host: link.Host, RawQuery: "token=" + token}, `{"type":"hello"}`)
+	viewerSays(t, link, `{"type":"hello","control":true,"backends":`)
+	viewerSays(t, &url.URL{Host: link.Host, RawQuery: "token=" + token}, `{"type":"hello","backends":`)
 
 	for _, c := range []struct {
 		url, host, origin string
