@@ -59,7 +59,7 @@ func (m *Manifest) prepare(ctx context.Context, boot game.Boot, program, private
 		return nil, err
 	}
 	p.Path = filepath.Join(p.Folder, inside)
-	unread, err := mirror(ctx, p.Source, p.Folder, m.skips)
+	unread, err := Mirror(ctx, p.Source, p.Folder, m.skips)
 	for _, problem := range unread {
 		boot.Output.NoteOnce("warnings", "left out of the game's copy: "+problem.Error())
 	}

@@ -9,9 +9,10 @@ import (
 	"golang.org/x/sync/errgroup"
 )
 
-// mirror writes a game's files into a private folder, so that the engine sees them as they were first read
-// and cannot change the user's. A file that cannot be read is left out, and is named in the result.
-func mirror(ctx context.Context, files fs.FS, folder string, skips func(name string, isFolder bool) bool) (unread []error, err error) {
+// Mirror writes a game's files into a private folder, so that the engine sees them as they were first read
+// and cannot change the user's. A file that cannot be read is left out, and is named in the result. skips says
+// which files and folders to leave out, and so unread.
+func Mirror(ctx context.Context, files fs.FS, folder string, skips func(name string, isFolder bool) bool) (unread []error, err error) {
 	const writers = 4
 	var names []string
 	err = fs.WalkDir(files, ".", func(name string, entry fs.DirEntry, err error) error {

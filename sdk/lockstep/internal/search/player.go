@@ -60,6 +60,8 @@ func (w *world) learn(ctx context.Context, from explore.Snapshot) bool {
 	for _, wait := range [...]int{0, entrance} {
 		if found := w.lesson(ctx, from, wait); w.knows(found.thing) {
 			return true
+		} else if ctx.Err() != nil { // the buttons that were not tried might have told otherwise
+			return false
 		} else if found.reach > best.reach {
 			best = found
 		}
@@ -80,7 +82,7 @@ func (w *world) lesson(ctx context.Context, from explore.Snapshot, wait int) (fo
 	var idle [lessonLooks]map[uint32]point
 	var things []uint32
 	reach, names, isWhole := map[uint32]float64{}, map[uint32]Player{}, true
-	for button := -1; button < min(len(w.buttons), lessonButtons); button++ {
+	for button := -1; button < min(len(w.buttons), lessonButtons) && ctx.Err() == nil; button++ {
 		var held explore.Move
 		if button >= 0 {
 			held.Buttons[0] = 1 << button

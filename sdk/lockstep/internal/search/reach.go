@@ -15,8 +15,12 @@ import (
 	"github.com/playhead-dev/playhead/sdk/verbs"
 )
 
-// levelView is the view in which an engine draws a whole level, in the game's own pixels.
-const levelView = "map"
+const (
+	// levelView is the view in which an engine draws a whole level, in the game's own pixels.
+	levelView = "map"
+	// leastLessonTime is what even the shortest survey may take to find the player.
+	leastLessonTime = 5 * time.Second
+)
 
 // Reached is where a player can get to.
 type Reached struct {
@@ -65,7 +69,18 @@ func startSurvey(ctx context.Context, r *run.Run, a verbs.SurveyArgs, workers in
 		return x, end, tool.BadArguments("goal or avoid holds already at frame %d; go back with TOOL_seek, or change it", r.Now.Frame)
 	}
 	start := w.Save(ctx, nil)
-	if !w.learn(x.life, start) && x.cells == 0 && x.life.Err() == nil {
+	// With the caller's cells, the player only places the picture.
+	lessonTime := max(time.Until(end), leastLessonTime)
+	if x.cells > 0 {
+		lessonTime = time.Until(end) / 3
+	}
+	learning, stop := context.WithTimeout(x.life, lessonTime)
+	defer stop()
+	switch isFound := w.learn(learning, start); {
+	case isFound || x.cells > 0 || x.life.Err() != nil:
+	case learning.Err() != nil:
+		return x, end, tool.BadArguments("%v seconds were too few to find the player in; give more, or give cells", a.Seconds)
+	default:
 		return x, end, tool.BadArguments("no button moves a position in the game at frame %d; play on past any title screen, or give cells", r.Now.Frame)
 	}
 	w.Restore(x.life, start)
