@@ -24,7 +24,7 @@ import (
 )
 
 // loadVariable turns on the test that needs every engine, and a minute.
-const loadVariable = "PLAYHEAD_LOAD"
+const loadVariable = "PLAYHEAD_LONG_TESTS"
 
 const clientsEach, stepsEach = 4, 5
 
