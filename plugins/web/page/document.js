@@ -212,23 +212,20 @@ let ownSheet;
 
 /**
  * The browser keeps what it has painted of a layer that moves by less than a pixel, so a picture would depend on
- * when it last rendered. A change to a style that every element inherits, and none shows, has it paint afresh.
+ * when it last rendered. It also keeps its choice of layers, which blend with other rounding than one would. A style
+ * that every element inherits has it paint afresh, and one that takes a layer has it choose afresh.
  */
-const forgetPaint = () => flicker("-webkit-print-color-adjust", "exact");
+const forgetPaint = () => flicker("-webkit-print-color-adjust: exact; will-change: opacity");
 
 /** The browser looks for what is under a still mouse only after a layout, and a transform takes none. */
-const forgetLayout = () => flicker("orphans", "3");
+const forgetLayout = () => flicker("orphans: 3");
 
-/**
- * Lays the page out with a style, and then without.
- * @param {string} property
- * @param {string} other a value that is not the usual
- */
-function flicker(property, other) {
+/** Gets the page ready to paint with some styles, and then without. @param {string} styles */
+function flicker(styles) {
   const { style } = /** @type {CSSStyleRule} */ (ownSheet.cssRules[1]);
-  for (const value of [other, ""]) {
-    style.setProperty(property, value);
-    document.documentElement?.getBoundingClientRect();
+  for (const text of [styles, ""]) {
+    style.cssText = text;
+    document.elementFromPoint(0, 0);
   }
 }
 
