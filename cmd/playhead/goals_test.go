@@ -37,6 +37,7 @@ func withAims(game string, own arguments) arguments {
 }
 
 func TestAGoalTestPassesForAsLongAsTheGameCanBeWon(t *testing.T) {
+	needTime(t)
 	a, p := softlocks(t)
 	for game := range aimsIn {
 		a.call("pico8_boot", arguments{"cart_path": game + ".p8", "seed": 1})

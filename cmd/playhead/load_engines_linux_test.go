@@ -23,9 +23,6 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// loadVariable turns on the test that needs every engine, and a minute.
-const loadVariable = "PLAYHEAD_LONG_TESTS"
-
 const clientsEach, stepsEach = 4, 5
 
 // loadedEngines say, for each demo, where its player is.
@@ -73,9 +70,7 @@ func (a *arena) address() (url, token string, deaths int) {
 }
 
 func TestEveryEngineWhileEverythingIsKilled(t *testing.T) {
-	if os.Getenv(loadVariable) == "" {
-		t.Skip("set " + loadVariable + "=1 to run it")
-	}
+	needTime(t)
 	// Whatever outlives its parent becomes this process's child, and so is seen.
 	if err := unix.Prctl(unix.PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0); err != nil {
 		t.Fatal(err)

@@ -173,3 +173,10 @@ func TestTokenIsMadeOnceAndKeptPrivate(t *testing.T) {
 		t.Errorf("with the variable set: %q, %v", token, err)
 	}
 }
+
+// needTime skips a test that keeps every core busy for long. CI runs those in a step of their own.
+func needTime(t *testing.T) {
+	if os.Getenv("PLAYHEAD_LONG_TESTS") == "" {
+		t.Skip("set PLAYHEAD_LONG_TESTS=1 to run it")
+	}
+}

@@ -8,6 +8,7 @@ import (
 )
 
 func TestStuckFindsEachSoftLockAndNothingOnceItIsMended(t *testing.T) {
+	needTime(t)
 	a, p := softlocks(t)
 	for game, lock := range map[string]struct {
 		// holds is true in every trap.

@@ -47,7 +47,7 @@ func start(ctx context.Context, boot game.Boot) (game.Runner, game.Ran, error) {
 		cmd := exec.Command(self)
 		cmd.Env = append(os.Environ(), role+"=engine", "GORACE=atexit_sleep_ms=0")
 		patience := boot.Options.(*remoteOptions).PatienceMS
-		return &bridge.Program{Name: "remote", Command: cmd, FrameTime: time.Duration(patience) * time.Millisecond}, nil
+		return &bridge.Program{Name: "remote", Command: cmd, BootTime: 20 * time.Second, FrameTime: time.Duration(patience) * time.Millisecond}, nil
 	})
 	if err != nil {
 		return nil, ran, err
