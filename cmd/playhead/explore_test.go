@@ -58,7 +58,8 @@ function _update()
  end
 end`)
 	a.call("pico8_boot", arguments{"cart_path": "slow.p8"})
-	a.call("pico8_explore", arguments{"goal": "level==1", "seconds": patiently}, `"found":true,"steps":[{"buttons":["x"],"frames":1}]`)
+	// How far the way shrinks depends on the machine, as each try has the slow frame.
+	a.call("pico8_explore", arguments{"goal": "level==1", "seconds": patiently}, `"found":true`, `"values":{"level==1":true}`)
 	a.call("pico8_explore", arguments{"seconds": patiently}, `"found":true`, "'boom'")
 }
 
